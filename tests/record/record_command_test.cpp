@@ -153,6 +153,8 @@ TEST_F(RecordCommand, AMachineThatCannotRecordIsFoundBeforeTheProgramRuns) {
   expect_refusal("NVreg_RestrictProfilingToAdminUsers=0");
   set_probe("echo too-old Tesla K40c; exit 1");
   expect_refusal("(Tesla K40c). For Kepler to Pascal, profile with 'nvprof");
+  set_probe("echo cannot-load ${2##*/} ${3##*/}; exit 1");
+  expect_refusal("cannot be loaded (libwarpsim_addresses.so libwarpsim_counters.so)");
   std::filesystem::remove(folder.path("warpsim-probe"));
   expect_refusal("built without the recorder");
 }

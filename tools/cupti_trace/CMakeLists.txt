@@ -81,7 +81,7 @@ add_library(warpsim_addresses MODULE addresses.cpp drain.cpp patcher.cpp record_
                                      "${output}/patches.fatbin")
 target_link_libraries(warpsim_addresses PRIVATE recorder_common "${SANITIZER_LIBRARY}")
 
-add_library(warpsim_counters MODULE counters.cpp cache_flush.cpp cold_replay.cpp)
+add_library(warpsim_counters MODULE counters.cpp cache_flush.cpp cold_replay.cpp context_switch.cpp)
 target_link_libraries(warpsim_counters PRIVATE recorder_profiler "${CHECKPOINT_LIBRARY}")
 
 add_executable(warpsim-probe probe.cpp)

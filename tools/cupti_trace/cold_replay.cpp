@@ -1,32 +1,37 @@
 #include "tools/cupti_trace/cold_replay.hpp"
 
+#include <map>
+
 #include "tools/cupti_trace/cache_flush.hpp"
-#include "tools/cupti_trace/helper_kernel.hpp"
+#include "tools/cupti_trace/context_switch.hpp"
 #include "tools/cupti_trace/saved_memory.hpp"
 
 namespace warpsim::record {
 namespace {
 
-constexpr const char* kIdlePtx = ".version 6.0\n.target sm_70\n.address_size 64\n.entry idle() { ret; }";
+// Never destroyed: the driver is gone by then.
+std::map<CUdevice, ContextSwitch>& switches = *new std::map<CUdevice, ContextSwitch>;
 
 }  // namespace
 
 std::string count_with_cold_caches(const DriverLaunch& launch, CounterPlan& plan) {
   const CacheFlush flush;
-  const HelperKernel idle(kIdlePtx, "idle");
+  const ContextSwitch& context_switch = switches[current_device()];
   const std::string symbol = launch.symbol();
   SavedMemory memory;
-  RangeProfiler profiler(plan, CUPTI_UserReplay, /*kernels=*/2);
-  for (bool last_pass = false; !last_pass;) {
+  // A profiler's first pass takes about 0.4 microseconds longer on an H100, so an extra one is thrown away.
+  RangeProfiler profiler(plan, CUPTI_UserReplay, /*first_pass=*/plan.passes() - 1);
+  for (std::size_t pass = 0; pass <= plan.passes(); ++pass) {
     memory.restore();  // even before the first pass, to learn that it works while nothing depends on it
     flush.run();
     profiler.start();
-    idle.run(1, 1);  // a pass's first kernel takes longer, by 0.1 to 0.2 microseconds on an H100
+    context_switch.run();
     memory.mark_changed();
     const bool launched = launch.repeat();
     await_kernel(symbol);
-    last_pass = profiler.stop();
+    profiler.stop();
     if (!launched) return {};
+    if (pass == 0) profiler.discard();
   }
   memory.restore();
   return profiler.describe();

@@ -1,5 +1,7 @@
-// warpsim-probe addresses|counters
+// warpsim-probe addresses|counters LIBRARY...
 // Finds out whether this machine can record, before a long program is run in vain. If not, it prints a problem's line.
+#include <dlfcn.h>
+
 #include <cstdio>
 #include <string>
 #include <string_view>
@@ -32,6 +34,11 @@ void try_counters(CUdevice device) {
   const RangeProfiler profiler(plan, CUPTI_KernelReplay);
 }
 
+/// The driver says nothing when a library that it is to inject does not load.
+void try_loading(const char* library) {
+  if (dlopen(library, RTLD_LAZY) == nullptr) throw Failure(kCannotLoad, dlerror());
+}
+
 }  // namespace
 }  // namespace warpsim::record
 
@@ -40,6 +47,7 @@ int main(int argc, char** argv) {
   try {
     const CUdevice device = first_device();
     if (argc > 1 && std::string_view(argv[1]) == "counters") try_counters(device);
+    for (int index = 2; index < argc; ++index) try_loading(argv[index]);
     return 0;
   } catch (const Failure& failure) {
     std::printf("%s %s\n", failure.word != nullptr ? failure.word : kNoGpu, failure.what());

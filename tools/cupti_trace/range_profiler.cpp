@@ -93,16 +93,22 @@ CounterPlan::CounterPlan() {
   add.numMetrics = metrics_.size();
   check(cuptiProfilerHostConfigAddMetrics(&add), "cuptiProfilerHostConfigAddMetrics");
   config_ = config_image(host_);
+
+  auto count = WARPSIM_PARAMETERS(CUpti_Profiler_Host_GetNumOfPasses_Params);
+  count.configImageSize = config_.size();
+  count.pConfigImage = config_.data();
+  check(cuptiProfilerHostGetNumOfPasses(&count), "cuptiProfilerHostGetNumOfPasses");
+  passes_ = count.numOfPasses;
 }
 
-RangeProfiler::RangeProfiler(CounterPlan& plan, CUpti_ProfilerReplayMode replay, unsigned kernels)
-    : plan_(plan), kernels_(kernels) {
+RangeProfiler::RangeProfiler(CounterPlan& plan, CUpti_ProfilerReplayMode replay, std::size_t first_pass)
+    : plan_(plan), replay_(replay) {
   auto enable = WARPSIM_PARAMETERS(CUpti_RangeProfiler_Enable_Params);
   enable.ctx = current_context();
   check(cuptiRangeProfilerEnable(&enable), "cuptiRangeProfilerEnable");
   profiler_ = enable.pRangeProfilerObject;
   try {
-    configure(replay);
+    configure(first_pass);
   } catch (const Failure&) {
     disable();
     throw;
@@ -117,12 +123,12 @@ void RangeProfiler::disable() {
   cuptiRangeProfilerDisable(&disable);
 }
 
-void RangeProfiler::configure(CUpti_ProfilerReplayMode replay) {
+void RangeProfiler::configure(std::size_t first_pass) {
   auto size = WARPSIM_PARAMETERS(CUpti_RangeProfiler_GetCounterDataSize_Params);
   size.pRangeProfilerObject = profiler_;
   size.pMetricNames = plan_.metrics_.data();
   size.numMetrics = plan_.metrics_.size();
-  size.maxNumOfRanges = size.maxNumRangeTreeNodes = kernels_;
+  size.maxNumOfRanges = size.maxNumRangeTreeNodes = 1;
   check(cuptiRangeProfilerGetCounterDataSize(&size), "cuptiRangeProfilerGetCounterDataSize");
   data_.resize(size.counterDataSize);
 
@@ -139,8 +145,9 @@ void RangeProfiler::configure(CUpti_ProfilerReplayMode replay) {
   config.counterDataImageSize = data_.size();
   config.pCounterDataImage = data_.data();
   config.range = CUPTI_AutoRange;
-  config.replayMode = replay;
-  config.maxRangesPerPass = kernels_;
+  config.replayMode = replay_;
+  config.maxRangesPerPass = 1;
+  config.passIndex = first_pass;
   config.numNestingLevels = config.minNestingLevel = config.targetNestingLevel = 1;
   check(cuptiRangeProfilerSetConfig(&config), "cuptiRangeProfilerSetConfig");
 }
@@ -151,28 +158,35 @@ void RangeProfiler::start() {
   check(cuptiRangeProfilerStart(&start), "cuptiRangeProfilerStart");
 }
 
-bool RangeProfiler::stop() {
+void RangeProfiler::stop() {
   auto stop = WARPSIM_PARAMETERS(CUpti_RangeProfiler_Stop_Params);
   stop.pRangeProfilerObject = profiler_;
   check(cuptiRangeProfilerStop(&stop), "cuptiRangeProfilerStop");
-  return stop.isAllPassSubmitted != 0;
 }
 
-std::string RangeProfiler::describe() {
+std::size_t RangeProfiler::decode() {
   auto decode = WARPSIM_PARAMETERS(CUpti_RangeProfiler_DecodeData_Params);
   decode.pRangeProfilerObject = profiler_;
   check(cuptiRangeProfilerDecodeData(&decode), "cuptiRangeProfilerDecodeData");
+  return decode.numOfRangeDropped;
+}
 
+void RangeProfiler::discard() {
+  decode();
+  configure(0);
+}
+
+std::string RangeProfiler::describe() {
+  const std::size_t dropped = decode();
   auto info = WARPSIM_PARAMETERS(CUpti_RangeProfiler_GetCounterDataInfo_Params);
   info.pCounterDataImage = data_.data();
   info.counterDataImageSize = data_.size();
   check(cuptiRangeProfilerGetCounterDataInfo(&info), "cuptiRangeProfilerGetCounterDataInfo");
-  if (info.numTotalRanges != kernels_ || decode.numOfRangeDropped != 0)
+  if (info.numTotalRanges != 1 || dropped != 0)
     throw Failure(kCountersFailed, "the profiler saw other kernels than the one launched");
 
   std::vector<double> values(plan_.metrics_.size());
   auto evaluate = WARPSIM_PARAMETERS(CUpti_Profiler_Host_EvaluateToGpuValues_Params);
-  evaluate.rangeIndex = kernels_ - 1;
   evaluate.pHostObject = plan_.host_;
   evaluate.pCounterDataImage = data_.data();
   evaluate.counterDataImageSize = data_.size();

@@ -22,35 +22,40 @@ class CounterPlan {
   CounterPlan(const CounterPlan&) = delete;
   CounterPlan& operator=(const CounterPlan&) = delete;
 
+  [[nodiscard]] std::size_t passes() const { return passes_; }
+
  private:
   friend class RangeProfiler;
 
   CUpti_Profiler_Host_Object* host_ = nullptr;
   std::vector<const char*> metrics_;
   std::vector<std::uint8_t> availability_, config_;
+  std::size_t passes_ = 0;
 };
 
-/// Holds the current context's counters while it lives. Each kernel between start() and stop() is a range.
+/// Holds the current context's counters while it lives. A pass is one kernel between start() and stop().
 class RangeProfiler {
  public:
-  /// `kernels` are launched in each pass.
-  RangeProfiler(CounterPlan& plan, CUpti_ProfilerReplayMode replay, unsigned kernels = 1);
+  RangeProfiler(CounterPlan& plan, CUpti_ProfilerReplayMode replay, std::size_t first_pass = 0);
   ~RangeProfiler();
   RangeProfiler(const RangeProfiler&) = delete;
   RangeProfiler& operator=(const RangeProfiler&) = delete;
 
   void start();
-  /// Returns whether every pass has been made.
-  bool stop();
-  /// The manifest's lines for a pass's last kernel.
+  void stop();
+  /// Forgets the passes so far and starts again. CUPTI does that only once the last pass has been made.
+  void discard();
+  /// The manifest's lines, once every pass has been made.
   std::string describe();
 
  private:
-  void configure(CUpti_ProfilerReplayMode replay);
+  void configure(std::size_t first_pass);
+  /// Returns the number of kernels for which there was no room.
+  std::size_t decode();
   void disable();
 
   CounterPlan& plan_;
-  unsigned kernels_;
+  CUpti_ProfilerReplayMode replay_;
   CUpti_RangeProfiler_Object* profiler_ = nullptr;
   std::vector<std::uint8_t> data_;
 };

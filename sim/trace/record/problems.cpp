@@ -18,7 +18,7 @@ struct Wording {
   bool failure;
 };
 
-constexpr std::array<Wording, 9> kWordings = {{
+constexpr std::array<Wording, 10> kWordings = {{
     {kNoGpu,
      "there is no NVIDIA GPU to record on ({}). Record on a machine that has one and copy the folder here; "
      "'warpsim run' simulates a .cu, .ptx or .warp file without any",
@@ -30,6 +30,10 @@ constexpr std::array<Wording, 9> kWordings = {{
     {kTooOld,
      "CUPTI's range profiler does not support this GPU ({}). For Kepler to Pascal, profile with "
      "'nvprof --csv --log-file p.csv --metrics all PROGRAM' and give that to 'warpsim validate INPUT --counters p.csv'",
+     true},
+    {kCannotLoad,
+     "the recorder cannot be loaded ({}). Put the CUDA toolkit's CUPTI and compute-sanitizer folders into "
+     "LD_LIBRARY_PATH, or build warpsim on this machine",
      true},
     {kOverSize,
      "the addresses passed --max-size in {}, so it and later launches have none; raise the limit, or choose "

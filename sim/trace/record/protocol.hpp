@@ -26,6 +26,7 @@ inline constexpr const char* kProblemsFile = "problems";
 inline constexpr const char* kNoGpu = "no-gpu";
 inline constexpr const char* kNoPermission = "no-permission";
 inline constexpr const char* kTooOld = "too-old";
+inline constexpr const char* kCannotLoad = "cannot-load";
 inline constexpr const char* kOverSize = "over-size";
 inline constexpr const char* kCannotWrite = "cannot-write";
 inline constexpr const char* kUnrecordedLaunch = "unrecorded-launch";

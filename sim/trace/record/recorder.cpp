@@ -29,6 +29,11 @@ namespace fs = std::filesystem;
 
 enum class Subject : std::uint8_t { kAddresses, kCounters };
 
+std::string library_for(Subject subject, const RecordOptions& options) {
+  return fs::absolute(options.companion) /
+         (subject == Subject::kAddresses ? "libwarpsim_addresses.so" : "libwarpsim_counters.so");
+}
+
 void check_expression(const std::string& kernel) {
   regex_t expression;
   if (regcomp(&expression, kernel.c_str(), REG_EXTENDED | REG_NOSUB) != 0) {
@@ -50,10 +55,12 @@ void check_machine(const RecordOptions& options) {
     throw InputError(
         "this warpsim was built without the recorder, which needs an NVIDIA GPU and the CUDA toolkit (12.6 or later) "
         "with CUPTI and Compute Sanitizer. Install warpsim-recorder, or build on a machine that has them; 'warpsim "
-        "run' and 'warpsim validate' "
-        "need neither");
+        "run' and 'warpsim validate' need neither");
   }
-  const ProcessResult result = run_process({probe, options.counters ? "counters" : "addresses"});
+  std::vector<std::string> command = {probe, options.counters ? "counters" : "addresses"};
+  if (options.addresses) command.push_back(library_for(Subject::kAddresses, options));
+  if (options.counters) command.push_back(library_for(Subject::kCounters, options));
+  const ProcessResult result = run_process(command);
   if (result.status == 0) return;
   const bool no_driver = result.err.find("libcuda.so") != std::string::npos;
   const std::vector<Problem> problems =
@@ -177,8 +184,7 @@ class Recorder {
   }
 
   [[nodiscard]] std::map<std::string, std::string> variables(Subject subject, const fs::path& folder) const {
-    const char* const library = subject == Subject::kAddresses ? "libwarpsim_addresses.so" : "libwarpsim_counters.so";
-    return {{"CUDA_INJECTION64_PATH", fs::absolute(options_.companion) / library},
+    return {{"CUDA_INJECTION64_PATH", library_for(subject, options_)},
             {kFolderVariable, folder},
             {kKernelVariable, options_.kernel},
             {kSkipVariable, std::to_string(options_.skip)},
