@@ -70,6 +70,10 @@ UNEVEN = [
     pattern("matmul", N=1024, LOWER_X=1),
     pattern("matmul", N=1200, LOWER_X=1, LOWER_K=1),
     pattern("matmul", N=777),
+    pattern("matmul", N=1280, LOWER_K=1),
+    pattern("matmul", N=1280, UPPER_K=1),
+    pattern("matmul", N=1536, LOWER_X=1),
+    pattern("matmul", N=1111),
     pattern("stencil_3d", N=401),
     cuda(PRODUCTION, "lower_matmul", "32,128", "32,8", 3, 1024),
 ]
@@ -104,10 +108,23 @@ FULL = [
     pattern("region", N=16384, TRANSPOSE=1),
 ]
 
+# Minutes each, exactly. With fewer rows, a product keeps its long loop and its footprint in the caches.
+HUGE = [
+    pattern("matmul", N=16384, ROWS=256),
+    pattern("matmul", N=4096),
+    pattern("matmul", N=8192, ROWS=512),
+    pattern("matmul", N=3072),
+    pattern("matmul", N=4096, LOWER_K=1),
+    cuda(APPS, "matmul_tiled", "128,128", "32,32", 3, 4096),
+    pattern("stencil_3d", N=1024),
+    pattern("region", N=65536, TRANSPOSE=1),
+]
+
 GROUPS = {
-    "apps": Group(measured("apps"), part_of_h100(32), 5 / 32),
-    "own": Group(measured("own"), part_of_h100(32), 5 / 32),
+    "apps": Group(measured("apps"), part_of_h100(64), 5 / 64),
+    "own": Group(measured("own"), part_of_h100(64), 5 / 64),
     "scaled": Group(SCALED, part_of_h100(8), 5 / 8),
     "uneven": Group(UNEVEN, part_of_h100(8), 5 / 8),
     "full": Group(FULL, ["--gpu=h100"], 5),
+    "huge": Group(HUGE, ["--gpu=h100"], 5),
 }

@@ -69,4 +69,12 @@ ErrorRange error_range_of(const Census& census, const Plan& plan, const Extrapol
           .dram_traffic = counts + allowance.dram_traffic + spread.dram_traffic + unseen(best.dram_sectors)};
 }
 
+void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after) {
+  const Figures from{RealTraffic(before)}, to{RealTraffic(after)};
+  range.hit_rates +=
+      std::max(std::abs(from.l1_hit_rate - to.l1_hit_rate), std::abs(from.l2_hit_rate - to.l2_hit_rate)) / 2;
+  range.l2_traffic += Figures::percent(std::abs(from.l2_sectors - to.l2_sectors), to.l2_sectors) / 2;
+  range.dram_traffic += Figures::percent(std::abs(from.dram_sectors - to.dram_sectors), to.dram_sectors) / 2;
+}
+
 }  // namespace warpsim::sampling

@@ -14,4 +14,7 @@ ErrorRange spread_of_windows(const Gpu& gpu, const Census& census, const Plan& p
 ErrorRange error_range_of(const Census& census, const Plan& plan, const Extrapolation& estimate,
                           const ErrorRange& spread);
 
+/// An estimate that moved when its sample grew may have further to go.
+void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after);
+
 }  // namespace warpsim::sampling

@@ -20,7 +20,7 @@ constexpr double kHugeSampleShare = 0.2;
 constexpr double kWorstCount = 0.001, kLongestFallback = 20;
 
 /// If the windows of such a launch disagree, it gets a second sample: a share of its own work, up to so many times
-/// the threshold.
+/// the threshold. A launch that is no longer than that is simulated whole instead.
 constexpr double kSecondSampleShare = 0.5, kLongestSecondSample = 3;
 constexpr unsigned kWindows = 3, kWindowsOfSecondSample = 12;
 
@@ -97,11 +97,14 @@ std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions
   // A second sample could not start from the same L2.
   if (first.windows_agree() || options.keep_l2 || huge) return std::move(first.result);
 
+  l2 = std::make_unique<L2>(gpu);
+  if (census->work <= kLongestSecondSample * threshold) return std::nullopt;
   const double work = std::min(kSecondSampleShare * census->work, kLongestSecondSample * threshold);
   const std::optional<Plan> larger = make_plan(*census, work, kWindowsOfSecondSample);
   if (!larger) return std::move(first.result);
-  l2 = std::make_unique<L2>(gpu);
-  return follow_plan(gpu, options, workload, *census, *larger, l2, team).result;
+  KernelResult second = follow_plan(gpu, options, workload, *census, *larger, l2, team).result;
+  widen_by_change(second.error_range, first.result.total(), second.total());
+  return second;
 }
 
 }  // namespace

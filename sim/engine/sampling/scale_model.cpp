@@ -130,6 +130,18 @@ std::vector<bool> find_muted(const Census& census, const Plan& plan, const std::
   return muted;
 }
 
+/// After the first waves, blocks are at any point of their loops, and reads that hit merge only by chance. Shorter
+/// loops would crowd those points together.
+unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& plan) {
+  constexpr std::uint64_t kWavesInStep = 4;
+  if (census.result.launch.grid.count() <= kWavesInStep * census.wave) return gpu.l2.merge_hit_cycles;
+  double shortening = 1;
+  for (const std::optional<TripWindows>& windows : plan.loops) {
+    if (windows) shortening = std::max(shortening, windows->shortening());
+  }
+  return static_cast<unsigned>(gpu.l2.merge_hit_cycles / shortening);
+}
+
 void line_up_with_end(Plan& plan, bool from_end) {
   for (std::optional<TripWindows>& windows : plan.loops) {
     if (windows) windows->from_end = from_end;
@@ -178,6 +190,8 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
     if (shrinks[index]) shrinking += data;
   }
   model.muted = find_muted(census, plan, shrinks);
+
+  model.gpu.l2.merge_hit_cycles = scaled_merge_cycles(gpu, census, plan);
 
   const auto l1_bytes = static_cast<double>(occupancy.l1_bytes);
   model.gpu.l1.reserved += static_cast<std::uint64_t>(
