@@ -95,7 +95,7 @@ std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions
   if (!plan) return std::nullopt;
   Estimate first = follow_plan(gpu, options, workload, *census, *plan, l2, team);
   // A second sample could not start from the same L2.
-  if (first.windows_agree() || options.keep_l2 || huge) return std::move(first.result);
+  if ((first.windows_agree() && !plan->uneven_trips) || options.keep_l2 || huge) return std::move(first.result);
 
   l2 = std::make_unique<L2>(gpu);
   if (census->work <= kLongestSecondSample * threshold) return std::nullopt;

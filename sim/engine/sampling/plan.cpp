@@ -143,7 +143,8 @@ std::vector<BlockRange> block_windows(Dim3 grid, std::uint64_t wave, double affo
   std::vector<BlockRange> plan{{0, size, kStart}};
   for (unsigned window = 0; window < windows; ++window) {
     const std::uint64_t first = size + window * part + std::max(before, (part - measured) / 2);
-    plan.push_back({first - before, before, kWarmUp});
+    const std::uint64_t left_out = first - before - std::min(first - before, plan.back().first + plan.back().count);
+    plan.push_back({first - before, before, kWarmUp, real(left_out) / real(wave)});
     plan.push_back({first, measured, kWindow + window});
     if (after > 0) plan.push_back({first + measured, after, kWarmUp});
   }

@@ -22,6 +22,7 @@ enum Role : unsigned {
 struct BlockRange {
   std::uint64_t first = 0, count = 0;
   unsigned role = kStart;
+  double waves_left_out = 0;  ///< Just before it, if it is the warm-up for a window.
 };
 
 /// The trips of a loop that run: `length` in every `period`, from `offset` on. Every warp takes the same ones, so that

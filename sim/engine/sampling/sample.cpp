@@ -1,21 +1,27 @@
 #include "sim/engine/sampling/sample.hpp"
 
 #include <algorithm>
+#include <map>
 #include <utility>
+
+#include "sim/engine/sampling/drift.hpp"
 
 namespace warpsim::sampling {
 
 class Sample::Stream final : public BlockStream, private LoopGuide {
  public:
-  Stream(const Sample& sample, Replay& replay, unsigned sm)
+  Stream(const Sample& sample, Replay& replay, unsigned sm, Drift& drift)
       : sample_(sample),
         plan_(sample.plan_),
-        inner_(plan_.shortens_loops() ? replay.open_guided(sm, *this) : replay.open(sm)) {}
+        inner_(plan_.shortens_loops() ? replay.open_guided(sm, *this) : replay.open(sm)),
+        drift_(drift),
+        slot_(drift.add_slot()) {}
 
   void start(std::uint64_t block) override {
     auto range = plan_.blocks.begin();
     for (; block >= range->count; ++range) block -= range->count;
     role_ = range->role;
+    lead_ = range->waves_left_out > 0 ? drift_.take_lead(slot_, range->first, range->waves_left_out) : 0;
     inner_->start(range->first + block);
   }
 
@@ -23,6 +29,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     labelled_ = 0;
     inner_->advance(warp, burst);
     label_new_requests(warp, burst);
+    drift_.count(slot_, burst.requests().size());
   }
 
   void prefetch() const override { inner_->prefetch(); }
@@ -41,7 +48,9 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
         windows.from_end ? windows.trips - 1 + period - position.most_left % period : position.done;
     std::uint64_t at = (trip + period - windows.offset) % period;
 
-    const std::uint64_t skip = at < windows.length ? 0 : std::min(period - at, position.left);
+    const auto first = static_cast<std::uint64_t>(lead_ * static_cast<double>(windows.length));
+    const std::uint64_t skip =
+        std::min(at < windows.length ? first - std::min(first, at) : period - at + first, position.left);
     at = (at + skip) % period;
     const std::uint64_t steady_from = windows.warm_up(), steady_to = windows.length - 1;
     trips_[position.warp] = at >= windows.length || skip == position.most_left ? Trip::kOutside
@@ -62,7 +71,9 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   const Sample& sample_;
   const Plan& plan_;
   std::unique_ptr<BlockStream> inner_;
-  unsigned role_ = kStart;
+  Drift& drift_;
+  unsigned slot_, role_ = kStart;
+  double lead_ = 0;  ///< The share of each window that this block leaves out, at its start.
   std::size_t labelled_ = 0;
   std::array<Trip, kWarpSize> trips_{};  ///< By warp.
 };
@@ -71,11 +82,14 @@ class Sample::Playback final : public Replay {
  public:
   explicit Playback(const Sample& sample) : sample_(sample), inner_(sample.whole_.replay()) {}
 
-  std::unique_ptr<BlockStream> open(unsigned sm) override { return std::make_unique<Stream>(sample_, *inner_, sm); }
+  std::unique_ptr<BlockStream> open(unsigned sm) override {
+    return std::make_unique<Stream>(sample_, *inner_, sm, drifts_[sm]);
+  }
 
  private:
   const Sample& sample_;
   std::unique_ptr<Replay> inner_;
+  std::map<unsigned, Drift> drifts_;  ///< By SM.
 };
 
 Sample::Sample(const Workload& whole, const Plan& plan, std::vector<bool> muted)

@@ -13,13 +13,14 @@ namespace {
 
 /// The bytes of one cache that a wave's data takes up.
 struct Occupation {
-  double fixed = 0;                 ///< What does not grow with the trips.
-  double in_sample = 0, whole = 0;  ///< What does, over the planned trips and over all of them.
+  double fixed = 0;                              ///< What does not grow with the trips.
+  double in_trip = 0, in_sample = 0, whole = 0;  ///< What does: in one trip, the planned ones and all of them.
 
   [[nodiscard]] bool grows() const { return in_sample > 0 && whole > 2 * fixed; }
 
   Occupation& operator+=(const Occupation& other) {
     fixed += other.fixed;
+    in_trip += other.in_trip;
     in_sample += other.in_sample;
     whole += other.whole;
     return *this;
@@ -27,8 +28,11 @@ struct Occupation {
 
   /// The size at which a cache treats the sample's data as one of `bytes` treats the whole.
   [[nodiscard]] double scaled(double bytes) const {
+    // A thread that walks along its words takes so many trips to use up a 64-byte fetch, however long the loop is.
+    constexpr double kTripsKept = 16;
     if (in_sample == 0 || fixed >= bytes) return bytes;
-    return std::min(bytes, fixed + std::max((bytes - fixed) * in_sample / whole, in_sample / 2));
+    const double least = std::min(kTripsKept * in_trip, in_sample / 8);
+    return std::min(bytes, fixed + std::max((bytes - fixed) * in_sample / whole, least));
   }
 };
 
@@ -52,7 +56,7 @@ class FirstTouches final : public Observer {
 
   [[nodiscard]] Occupation l1() const {
     const double sms = std::max<double>(1, static_cast<double>(sms_.size()));
-    return {std::max(l1_.fixed, 0.0) / sms, l1_.in_sample / sms, l1_.whole / sms};
+    return {std::max(l1_.fixed, 0.0) / sms, l1_.in_trip / sms, l1_.in_sample / sms, l1_.whole / sms};
   }
   [[nodiscard]] std::size_t l2_lines() const { return in_l2_.size(); }
 
@@ -69,6 +73,7 @@ class FirstTouches final : public Observer {
     const TripWindows &tried = *trial_.loops[loop], &planned = *plan_.loops[loop];
     const double per_trip = bytes / static_cast<double>(tried.steady);
     occupation.fixed -= per_trip * static_cast<double>(tried.length - tried.steady);
+    occupation.in_trip += per_trip;
     occupation.in_sample += per_trip * static_cast<double>(planned.length);
     occupation.whole += per_trip * static_cast<double>(planned.period);
   }
