@@ -42,7 +42,8 @@ def simulate(case: Case, path: Path, args: argparse.Namespace) -> Launch:
     command = [args.warpsim, "run", path.parent / case["source"], "--kernel", case["kernel"], "-j1"]
     command += ["--grid", ",".join(map(str, case["grid"])), "--block", ",".join(map(str, case["block"]))]
     command += ["--shared-bytes", str(case["shared_bytes"]), "--gpu", args.gpu or path.parent.name]
-    command += [f"--set={setting}" for setting in args.set] + ["--exact", "--no-advice", "--format=json"]
+    command += [f"--set={setting}" for setting in args.set] + ["--no-advice", "--format=json"]
+    command += [] if args.estimate else ["--exact"]
     with tempfile.TemporaryDirectory() as scratch:
         for position, spec in enumerate(case["args"]):
             if spec.startswith("random:"):
@@ -117,12 +118,13 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--gpu", help="by default the name of the corpus's folder")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="passed on to warpsim")
     parser.add_argument("--only", default="", metavar="REGEX", help="launches whose name matches")
+    parser.add_argument("--estimate", action="store_true", help="estimate long launches, as h100/production needs")
     parser.add_argument("--worst", type=int, default=3, metavar="N", help="cases to name for each figure")
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument("--check", action="store_true", help="fail if a figure is worse than in docs/accuracy.md")
     mode.add_argument("--publish", action="store_true", help="rewrite that page's table and plots")
     args = parser.parse_args()
-    if (args.check or args.publish) and (args.corpora or args.only or args.set or args.gpu):
+    if (args.check or args.publish) and (args.corpora or args.only or args.set or args.gpu or args.estimate):
         parser.error("--check and --publish take the published corpora as they are")
     return args
 
