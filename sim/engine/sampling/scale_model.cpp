@@ -39,15 +39,22 @@ struct Occupation {
 /// Notes each line's first look-up, in some of the L1s and for some of the lines of one L2 partition.
 class FirstTouches final : public Observer {
  public:
-  FirstTouches(const Gpu& gpu, const Sample& sample, const Plan& trial, const Plan& plan)
-      : l2(sample.launch().allocations.size()), gpu_(gpu), sample_(sample), trial_(trial), plan_(plan) {}
+  FirstTouches(const Gpu& gpu, unsigned blocks_per_sm, const Sample& sample, const Plan& trial, const Plan& plan)
+      : l2(sample.launch().allocations.size()),
+        gpu_(gpu),
+        blocks_per_sm_(blocks_per_sm),
+        sample_(sample),
+        trial_(trial),
+        plan_(plan) {}
 
   void on_lookup(const CacheEvent& event) override {
     constexpr unsigned kSmsPerWatched = 16, kLinesPerWatched = 8;
     if (event.level == CacheLevel::kL1 && event.unit % kSmsPerWatched == 0) {
       if (!in_l1_.insert(mix(event.line) + event.unit).second) return;
       sms_.insert(event.unit);
-      add(l1_, event.site, gpu_.l1.line);
+      // Only one of an SM's blocks at a time is before or after its loop.
+      const bool in_loop = plan_.loop_of[sample_.label_of(event.site).site].has_value();
+      add(l1_, event.site, gpu_.l1.line / (in_loop ? 1.0 : blocks_per_sm_));
     } else if (event.level == CacheLevel::kL2 && event.unit == 0 && event.allocation) {
       if (mix(event.line) % kLinesPerWatched != 0 || !in_l2_.insert(event.line).second) return;
       add(l2[*event.allocation], event.site, gpu_.l2.line * kLinesPerWatched);
@@ -79,6 +86,7 @@ class FirstTouches final : public Observer {
   }
 
   const Gpu& gpu_;
+  unsigned blocks_per_sm_;
   const Sample& sample_;
   const Plan &trial_, &plan_;
   std::unordered_set<std::uint64_t> in_l1_, in_l2_, sms_;
@@ -168,7 +176,7 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
     Plan trial = make_trial(census, plan);
     line_up_with_end(trial, from_end);
     const Sample sample(workload, trial, model.muted);
-    FirstTouches touches(gpu, sample, trial, plan);
+    FirstTouches touches(gpu, occupancy.blocks_per_sm, sample, trial, plan);
     L2 l2(gpu);
     SimulationOptions quiet = options;
     quiet.progress = {};
