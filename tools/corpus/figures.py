@@ -25,9 +25,10 @@ def largest_gap(*names: str, slack: float = 0, floor: float = 1) -> Error:
     """Percent error, less `slack`: the traffic that the hardware counts but the kernel did not cause."""
 
     def error(simulated: Metrics, measured: Metrics) -> float | None:
-        if all(max(measured[n], simulated[n]) <= slack for n in names):
+        known = [n for n in names if n in measured]
+        if all(max(measured[n], simulated[n]) <= slack for n in known):
             return None
-        return max(100 * max(0, abs(simulated[n] - measured[n]) - slack) / max(measured[n], floor) for n in names)
+        return max(100 * max(0, abs(simulated[n] - measured[n]) - slack) / max(measured[n], floor) for n in known)
 
     return error
 
@@ -47,7 +48,7 @@ def shared_wavefronts(async_copies: bool) -> Error:
     gap = largest_gap("memory_l1_wavefronts_shared")
 
     def error(simulated: Metrics, measured: Metrics) -> float | None:
-        applies = bool(measured["smsp__inst_executed_op_ldgsts.sum"]) == async_copies
+        applies = bool(measured.get("smsp__inst_executed_op_ldgsts.sum")) == async_copies
         return gap(simulated, measured) if applies else None
 
     return error

@@ -94,8 +94,10 @@ std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions
   const std::optional<Plan> plan = make_plan(*census, (huge ? kHugeSampleShare : kSampleShare) * threshold, kWindows);
   if (!plan) return std::nullopt;
   Estimate first = follow_plan(gpu, options, workload, *census, *plan, l2, team);
+  // Where loops differ in length, the blocks between the windows can be the first to touch some data.
+  const bool trusted = first.windows_agree() && !plan->uneven_trips;
   // A second sample could not start from the same L2.
-  if ((first.windows_agree() && !plan->uneven_trips) || options.keep_l2 || huge) return std::move(first.result);
+  if (trusted || options.keep_l2 || huge) return std::move(first.result);
 
   l2 = std::make_unique<L2>(gpu);
   if (census->work <= kLongestSecondSample * threshold) return std::nullopt;
