@@ -11,12 +11,13 @@ void expect_within(std::uint64_t count, double expected, double percent) {
 }
 
 /// Every block of 1024 reads all of `b`, a row at a time, and then writes 1 KiB of its own.
-KernelResult sweep_rows(int rows) {
+KernelResult sweep_rows(int rows, const SimulationOptions& options = estimating()) {
   return run_pattern("const int ROWS = " + std::to_string(rows) + R"(;
     launch grid(1024), block(256);
     float b[ROWS][32], c[1024 * 256];
     for (int k = 0; k < ROWS; ++k) __ldcg(&b[k][lane]);
-    c[tid] = 0;)");
+    c[tid] = 0;)",
+                     options);
 }
 
 TEST(Caches, DataThatStaysInL2IsFetchedOnce) {
@@ -48,7 +49,8 @@ TEST(Caches, DataThatIsWrittenAgainAndAgainNeverReachesDram) {
 }
 
 TEST(Caches, ShortenedLoopKeepsReuseBetweenWaves) {
-  const KernelResult result = sweep_rows(2048);  // 256 KiB, which fits in each partition
+  // 256 KiB, which fits in each partition. At this threshold the launch is too long for a second, larger sample.
+  const KernelResult result = sweep_rows(2048, {.threads = 1, .exact = false, .estimate_above_seconds = 0.03});
   EXPECT_LT(result.simulated_share, 0.1);
   expect_within(traffic_to(result, "b").dram_reads, 2048 * 4, 5);
 }

@@ -144,10 +144,16 @@ std::vector<bool> find_muted(const Census& census, const Plan& plan, const std::
 }
 
 /// After the first waves, blocks are at any point of their loops, and reads that hit merge only by chance. Shorter
-/// loops would crowd those points together.
+/// loops would crowd those points together. The warps of one block do keep step, and their reads merge if they bypass
+/// L1.
 unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& plan) {
   constexpr std::uint64_t kWavesInStep = 4;
-  if (census.result.launch.grid.count() <= kWavesInStep * census.wave) return gpu.l2.merge_hit_cycles;
+  const Launch& launch = census.result.launch;
+  const bool bypass = std::ranges::any_of(census.result.sites, [&](const SiteTraffic& entry) {
+    return plan.loop_of[entry.site] && entry.route == Route::kBypass &&
+           launch.sites[entry.site].op == Operation::kLoad && launch.sites[entry.site].space == Space::kGlobal;
+  });
+  if (bypass || launch.grid.count() <= kWavesInStep * census.wave) return gpu.l2.merge_hit_cycles;
   double shortening = 1;
   for (const std::optional<TripWindows>& windows : plan.loops) {
     if (windows) shortening = std::max(shortening, windows->shortening());
