@@ -20,8 +20,8 @@ constexpr double kHugeSampleShare = 0.2;
 constexpr double kWorstCount = 0.001, kLongestFallback = 20;
 
 /// If the windows of such a launch disagree, it gets a second sample: a share of its own work, up to so many times
-/// the threshold. A launch that is no longer than that is simulated whole if the sample would be of shortened loops,
-/// whose errors all windows share.
+/// the threshold. A launch that is no longer than that is simulated whole, unless the sample has more windows and
+/// whole loops.
 constexpr double kSecondSampleShare = 0.5, kLongestSecondSample = 3;
 constexpr unsigned kWindows = 3, kWindowsOfSecondSample = 12;
 
@@ -103,7 +103,8 @@ std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions
   l2 = std::make_unique<L2>(gpu);
   const double work = std::min(kSecondSampleShare * census->work, kLongestSecondSample * threshold);
   const std::optional<Plan> larger = make_plan(*census, work, kWindowsOfSecondSample);
-  if (census->work <= kLongestSecondSample * threshold && (!larger || plan->shortens_loops())) return std::nullopt;
+  const bool settles_it = larger && larger->roles() > plan->roles() && !plan->shortens_loops();
+  if (!settles_it && census->work <= kLongestSecondSample * threshold) return std::nullopt;
   if (!larger) return std::move(first.result);
   KernelResult second = follow_plan(gpu, options, workload, *census, *larger, l2, team).result;
   widen_by_change(second.error_range, first.result.total(), second.total());
