@@ -24,6 +24,13 @@ struct Figures {
   static double percent(double part, double whole) { return 100 * part / std::max(whole, 1.0); }
 };
 
+ErrorRange gap_between(const Figures& other, const Figures& best) {
+  return {.hit_rates =
+              std::max(std::abs(other.l1_hit_rate - best.l1_hit_rate), std::abs(other.l2_hit_rate - best.l2_hit_rate)),
+          .l2_traffic = Figures::percent(std::abs(other.l2_sectors - best.l2_sectors), best.l2_sectors),
+          .dram_traffic = Figures::percent(std::abs(other.dram_sectors - best.dram_sectors), best.dram_sectors)};
+}
+
 /// What all the windows may get wrong alike. Data that is only streamed leaves little room for error. Reuse between
 /// blocks depends on how closely they keep step, which a shortened loop or a brief warm-up changes, and the more that a
 /// cache serves, the more a slip in its hit rate means to the traffic behind it.
@@ -45,13 +52,12 @@ ErrorRange spread_of_windows(const Gpu& gpu, const Census& census, const Plan& p
   const Figures best(estimate.total());
   ErrorRange spread;
   // Two or three windows show only part of how much waves differ.
-  const auto widen = [](double& range, double difference) { range = std::max(range, 2 * std::abs(difference)); };
+  const auto widen = [](double& range, double gap) { range = std::max(range, 2 * gap); };
   for (unsigned window = 0; kWindow + window < plan.roles(); ++window) {
-    const Figures alone(extrapolate(gpu, census, plan, run, window).total());
-    widen(spread.hit_rates, alone.l1_hit_rate - best.l1_hit_rate);
-    widen(spread.hit_rates, alone.l2_hit_rate - best.l2_hit_rate);
-    widen(spread.l2_traffic, Figures::percent(alone.l2_sectors - best.l2_sectors, best.l2_sectors));
-    widen(spread.dram_traffic, Figures::percent(alone.dram_sectors - best.dram_sectors, best.dram_sectors));
+    const ErrorRange gap = gap_between(Figures(extrapolate(gpu, census, plan, run, window).total()), best);
+    widen(spread.hit_rates, gap.hit_rates);
+    widen(spread.l2_traffic, gap.l2_traffic);
+    widen(spread.dram_traffic, gap.dram_traffic);
   }
   return spread;
 }
@@ -70,11 +76,10 @@ ErrorRange error_range_of(const Census& census, const Plan& plan, const Extrapol
 }
 
 void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after) {
-  const Figures from{RealTraffic(before)}, to{RealTraffic(after)};
-  range.hit_rates +=
-      std::max(std::abs(from.l1_hit_rate - to.l1_hit_rate), std::abs(from.l2_hit_rate - to.l2_hit_rate)) / 2;
-  range.l2_traffic += Figures::percent(std::abs(from.l2_sectors - to.l2_sectors), to.l2_sectors) / 2;
-  range.dram_traffic += Figures::percent(std::abs(from.dram_sectors - to.dram_sectors), to.dram_sectors) / 2;
+  const ErrorRange gap = gap_between(Figures(RealTraffic(before)), Figures(RealTraffic(after)));
+  range.hit_rates += gap.hit_rates / 2;
+  range.l2_traffic += gap.l2_traffic / 2;
+  range.dram_traffic += gap.dram_traffic / 2;
 }
 
 }  // namespace warpsim::sampling
