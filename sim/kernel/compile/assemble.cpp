@@ -15,11 +15,30 @@ struct Move {
   Ref from;
 };
 
+void choose_form(Step& step) {
+  if (step.code == Code::kSum && step.type == Type::kS64 && step.terms_used == 1 && step.scales[0] == 1 &&
+      step.terms[0] == Ref{kWarpBank, step.result}) {
+    step.form = Form::kIncrement;
+  }
+  if (step.code != Code::kRequest || step.guarded || step.checked) return;
+  std::array<Ref, Sum::kMaxTerms> terms{{{kThreadBank}, {kBlockBank}}};
+  std::array<std::uint64_t, Sum::kMaxTerms> scales{};
+  for (std::size_t at = 0; at < step.terms_used; ++at) {
+    const std::size_t bank = step.terms.at(at).bank;
+    if (std::exchange(scales.at(bank), step.scales.at(at)) != 0) return;
+    terms.at(bank) = step.terms.at(at);
+  }
+  step.terms = terms;
+  step.scales = scales;
+  step.terms_used = scales[kWarpBank] != 0 ? 3 : 2;
+  step.form = scales[kWarpBank] != 0 ? Form::kMovingRequest : Form::kFixedRequest;
+}
+
 class Assembler {
  public:
   Assembler(Program& program, const Slots& slots)
       : program_(program), graph_(program.graph), slots_(slots), refs_(graph_.nodes.size()) {
-    program.slots = {1, 0, slots.count};
+    program.slots = {1, 1, slots.count};
     for (Index id = 0; id < refs_.size(); ++id) {
       if (slots.of[id] != kNone) refs_[id] = {kWarpBank, slots.of[id]};
     }
@@ -86,7 +105,7 @@ class Assembler {
               .site = node.site,
               .constant = node.sum.constant,
               .node = id};
-    step.terms_used = static_cast<std::uint32_t>(node.sum.terms.size());
+    step.terms_used = static_cast<std::uint8_t>(node.sum.terms.size());
     for (std::size_t at = 0; at < node.sum.terms.size(); ++at) {
       step.terms.at(at) = refs_[node.sum.terms[at].node];
       step.scales.at(at) = node.sum.terms[at].scale;
@@ -110,6 +129,7 @@ class Assembler {
 
   void emit(Step step) {
     step.weight += std::exchange(spare_weight_, 0);
+    choose_form(step);
     program_.steps.push_back(step);
   }
 

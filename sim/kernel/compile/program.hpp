@@ -16,7 +16,7 @@ namespace warpsim::ir {
 /// Where values are kept: in a table for the whole launch, with the resident block, or with the warp.
 enum Bank : std::uint8_t { kThreadBank, kBlockBank, kWarpBank };
 
-/// By default the thread bank's first slot, which holds 0.
+/// By default the thread bank's first slot, which holds 0, as the block bank's does.
 struct Ref {
   std::uint32_t bank = kThreadBank;
   std::uint32_t slot = 0;
@@ -26,6 +26,14 @@ struct Ref {
 /// A bit for each slot of a warp, modulo 32.
 using SlotSet = std::uint32_t;
 constexpr SlotSet slot_bit(Index slot) { return SlotSet{1} << slot % 32; }
+
+/// The commonest steps, in a form that takes less work.
+enum class Form : std::uint8_t {
+  kAny,
+  kFixedRequest,   ///< Unguarded and unchecked, with a term from the thread bank and then one from the block bank.
+  kMovingRequest,  ///< The same, and then one from the warp bank.
+  kIncrement,      ///< Adds the constant to its own slot, in 64 bits.
+};
 
 /// The fields mean what a Node's do.
 struct alignas(32) Step {
@@ -37,7 +45,8 @@ struct alignas(32) Step {
   Index result = 0;  ///< A slot in the bank of the code that the step belongs to.
   Index site = kNone;
 
-  std::uint32_t terms_used = Sum::kMaxTerms;  ///< The others have a scale of 0.
+  Form form = Form::kAny;
+  std::uint8_t terms_used = Sum::kMaxTerms;  ///< The others have a scale of 0.
   std::array<Ref, Sum::kMaxTerms> terms{};
   std::array<std::uint64_t, Sum::kMaxTerms> scales{};
   std::uint64_t constant = 0;

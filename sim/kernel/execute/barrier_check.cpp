@@ -3,7 +3,7 @@
 namespace warpsim::ir {
 
 void BarrierCheck::start_block() {
-  if (arrivals_ > 0) warps_.fill({});
+  if (arrivals_ > 0 || warps_.empty()) warps_.assign(kWarpSize, {});
   arrivals_ = finished_lanes_ = 0;
 }
 

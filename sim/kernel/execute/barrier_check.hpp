@@ -1,8 +1,8 @@
 // Catches a __syncthreads() that only part of a block reaches: see Kernel::strict_barriers.
 #pragma once
 
-#include <array>
 #include <cstdint>
+#include <vector>
 
 #include "sim/kernel/execute/faults.hpp"
 
@@ -27,7 +27,7 @@ class BarrierCheck {
   [[noreturn]] void fail(const Step& barrier, unsigned warp, LaneMask lanes) const;
 
   const Faults& faults_;
-  std::array<Record, kWarpSize> warps_;
+  std::vector<Record> warps_;   ///< Empty until start_block(), which most kernels never need.
   std::uint64_t arrivals_ = 0;  ///< Of the warp that is furthest on, which came to `latest_`.
   const Step* latest_ = nullptr;
   unsigned finished_warp_ = 0;

@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "sim/kernel/compile/binary.hpp"
 
@@ -26,6 +27,11 @@ void fill(Lanes& lanes, Function function) {
   for (std::size_t lane = 0; lane < kWarpSize; ++lane) lanes[lane] = function(lane);
 }
 
+/// By adding, since few processors can multiply vectors of 64 bits.
+void fill_affine(Lanes& lanes, std::uint64_t base, std::uint64_t stride) {
+  for (std::uint64_t& lane : lanes) lane = std::exchange(base, base + stride);
+}
+
 template <class Predicate>
 LaneMask lanes_where(Predicate holds) {
   std::uint64_t mask = 0;
@@ -39,8 +45,10 @@ const Lanes& spread(const Value& value, Lanes& spare) {
   const std::uint64_t base = value.base, stride = value.stride;
   if (value.shape == Value::kBits) {
     fill(spare, [&](std::size_t lane) { return base >> kLaneNumbers[lane] & 1; });
+  } else if (value.shape == Value::kAffine) {
+    fill_affine(spare, base, stride);
   } else {
-    const Lanes& pattern = value.shape == Value::kAffine ? kLaneNumbers : *value.row;
+    const Lanes& pattern = *value.row;
     fill(spare, [&](std::size_t lane) { return base + pattern[lane] * stride; });
   }
   return spare;
@@ -168,12 +176,17 @@ WARPSIM_LANE_LOOP Value sum_lanes(const Step& step, const Banks& banks, Lanes& o
     stride += term.stride * step.scales[at];
   }
   alignas(64) Lanes total, spare;
-  fill(total, [&](std::size_t lane) { return base + kLaneNumbers[lane] * stride; });
+  fill_affine(total, base, stride);
   for (std::size_t at = 0; at < Sum::kMaxTerms; ++at) {
     if (banks[step.terms[at]].shape == Value::kAffine) continue;
     const Lanes& term = spread(banks[step.terms[at]], spare);
     const std::uint64_t scale = step.scales[at];
-    fill(total, [&](std::size_t lane) { return total[lane] + term[lane] * scale; });
+    if (std::has_single_bit(scale)) {
+      const auto shift = static_cast<std::uint64_t>(std::countr_zero(scale));
+      fill(total, [&](std::size_t lane) { return total[lane] + (term[lane] << shift); });
+    } else {
+      fill(total, [&](std::size_t lane) { return total[lane] + term[lane] * scale; });
+    }
   }
   if (step.code == Code::kSum && step.type != Type::kS64) {
     fill(total, [&](std::size_t lane) { return ((total[lane] - step.first) & step.span) + step.first; });

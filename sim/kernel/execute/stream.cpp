@@ -19,22 +19,32 @@ std::uint64_t block_special(Special which, Dim3 block, unsigned sm) {
 KernelStream::KernelStream(const Executable& executable, GlobalState& global, Findings& findings, unsigned sm)
     : executable_(executable),
       program_(executable.program),
+      steps_(program_.steps.data()),
+      polls_(program_.polls),
       slots_(executable.slots_per_block()),
       warp_count_(program_.kernel.launch.warps_per_block()),
       sm_(sm),
       faults_(executable, findings),
+      warps_(warp_count_),
       global_(global),
       influence_(findings.influence),
       histories_(warp_count_),
-      memory_(executable, global, influence_) {}
+      memory_(executable, global, influence_) {
+  for (unsigned index = 0; index < warp_count_; ++index) {
+    Warp& warp = warps_[index];
+    warp.slots = slots_.values() + program_.slots[kBlockBank] + std::size_t{index} * program_.slots[kWarpBank];
+    warp.banks = {{executable.thread_bank(index), slots_.values(), warp.slots}};
+  }
+}
 
 void KernelStream::start(std::uint64_t block) {
   const Dim3 position = program_.kernel.launch.grid.position_of(block);
-  const Banks banks{{executable_.thread_bank(0), slots_.values()}};
+  const Banks& banks = warps_[0].banks;
+  alignas(64) Lanes spare;
   for (const Step& step : program_.block_prologue) {
     slots_.values()[step.result].base = step.code == Code::kSpecial
                                             ? block_special(static_cast<Special>(step.constant), position, sm_)
-                                            : compute(program_, step, banks, kAllLanes, slots_.row(step.result)).base;
+                                            : compute(program_, step, banks, kAllLanes, spare).base;
   }
   for (unsigned index = 0; index < warp_count_; ++index) warps_[index].start(executable_.lanes(index));
   faults_.set_block(block);
@@ -56,39 +66,62 @@ void KernelStream::prefetch() const {
   return warp.lanes.resume();
 }
 
-[[gnu::always_inline]] inline Index KernelStream::branch(const Step& step, const Cursor& at) const {
-  const Value &a = at.banks[step.operands[0]], &b = at.banks[step.operands[1]];
-  if (!a.uniform() || !b.uniform()) return branch_by_lane(step, at);
-  return jump(at.warp, step.targets[(order_of(a.base, b.base, step.type) & step.compare) != 0 ? 0 : 1]);
+[[gnu::always_inline]] inline Index KernelStream::branch(const Step& step, Warp& warp) const {
+  const Value &a = warp.banks[step.operands[0]], &b = warp.banks[step.operands[1]];
+  if (!a.uniform() || !b.uniform()) return branch_by_lane(step, warp);
+  // Two calls, so that the processor can guess the way and need not wait for it.
+  if ((order_of(a.base, b.base, step.type) & step.compare) != 0) return jump(warp, step.targets[0]);
+  return jump(warp, step.targets[1]);
 }
 
-Index KernelStream::branch_by_lane(const Step& step, const Cursor& at) const {
-  const LaneMask active = at.warp.lanes.active();
+Index KernelStream::branch_by_lane(const Step& step, Warp& warp) const {
+  const LaneMask active = warp.lanes.active();
   const LaneMask taken =
-      active & compare(step.compare, step.type, at.banks[step.operands[0]], at.banks[step.operands[1]]);
-  if (taken == 0) return jump(at.warp, step.targets[1]);
-  if (taken == active) return jump(at.warp, step.targets[0]);
+      active & compare(step.compare, step.type, warp.banks[step.operands[0]], warp.banks[step.operands[1]]);
+  if (taken == 0) return jump(warp, step.targets[1]);
+  if (taken == active) return jump(warp, step.targets[0]);
   const auto [first, second] = std::minmax(step.targets[0], step.targets[1]);
-  at.warp.lanes.park(second == step.targets[0] ? taken : active & ~taken, second, program_.live[second]);
-  return jump(at.warp, first);
+  warp.lanes.park(second == step.targets[0] ? taken : active & ~taken, second, program_.live[second]);
+  return jump(warp, first);
 }
 
-[[gnu::always_inline]] inline bool KernelStream::request_quickly(const Step& step, const Cursor& at, Burst& burst) {
+template <Form kForm>
+[[gnu::always_inline]] inline bool KernelStream::request_in_form(const Step& step, Warp& warp, Burst& burst) {
+  const auto term = [&](Bank bank) -> const Value& { return warp.banks.first[bank][step.terms[bank].slot]; };
+  const Value& by_thread = term(kThreadBank);
+  Address base =
+      step.constant + by_thread.base * step.scales[kThreadBank] + term(kBlockBank).base * step.scales[kBlockBank];
+  std::uint64_t stride = by_thread.stride * step.scales[kThreadBank];
+  unsigned shapes = by_thread.shape;
+  if constexpr (kForm == Form::kMovingRequest) {
+    const Value& by_warp = term(kWarpBank);
+    base += by_warp.base * step.scales[kWarpBank];
+    stride += by_warp.stride * step.scales[kWarpBank];
+    shapes |= by_warp.shape;
+  }
+  if (shapes != Value::kAffine || burst.full()) [[unlikely]]
+    return false;
+  burst.add({step.site, warp.lanes.active(), base, as_signed(stride)});
+  warp.loading |= step.slow;
+  return true;
+}
+
+[[gnu::always_inline]] inline bool KernelStream::request_quickly(const Step& step, Warp& warp, Burst& burst) {
   Value address;
-  if (!affine_sum(step, at.banks, address) || (step.checked && !plainly_valid(step, address))) return false;
-  const LaneMask lanes = lanes_of(step, at);
+  if (!affine_sum(step, warp.banks, address) || (step.checked && !plainly_valid(step, address))) return false;
+  const LaneMask lanes = lanes_of(step, warp);
   if (lanes == 0) return false;
-  at.warp.loading |= step.slow;
+  warp.loading |= step.slow;
   burst.add({step.site, lanes, address.base, as_signed(address.stride)});
   return true;
 }
 
-[[gnu::always_inline]] inline bool KernelStream::calculate_quickly(Code code, const Step& step, const Cursor& at) {
-  if ((at.warp.lanes.held() & slot_bit(step.result)) != 0) return false;
-  const Value &a = at.banks[step.operands[0]], &b = at.banks[step.operands[1]];
+[[gnu::always_inline]] inline bool KernelStream::calculate_quickly(Code code, const Step& step, Warp& warp) {
+  if ((warp.lanes.held() & slot_bit(step.result)) != 0) return false;
+  const Value &a = warp.banks[step.operands[0]], &b = warp.banks[step.operands[1]];
   Value result;
   if (code == Code::kSum) {
-    if (!affine_sum(step, at.banks, result) || !wrap_linear(step, result)) return false;
+    if (!affine_sum(step, warp.banks, result) || !wrap_linear(step, result)) return false;
   } else if (code == Code::kMove) {
     if (!a.linear()) return false;
     result = a.with(a.base, a.stride);
@@ -100,19 +133,18 @@ Index KernelStream::branch_by_lane(const Step& step, const Cursor& at) const {
     if (!a.uniform() || !b.uniform()) return false;
     result.base = apply(code, step.type, a.base, b.base);
   }
-  at.slots[step.result] = result;
+  warp.slots[step.result] = result;
   return true;
 }
 
 void KernelStream::advance(unsigned index, Burst& burst) {
   Warp& warp = warps_[index];
-  const Cursor at = cursor_of(index);
-  if (program_.polls) count_progress(histories_[index]);
+  if (polls_) [[unlikely]]
+    count_progress(histories_[index]);
 
-  const Step* const steps = program_.steps.data();
-  const Step* next = steps + warp.next;
+  const Step* next = steps_ + warp.next;
   const auto stop = [&](Stop reason) {
-    warp.next = static_cast<Index>(next - steps);
+    warp.next = static_cast<Index>(next - steps_);
     burst.stop = reason;
   };
   const auto stop_before = [&](const Step& step) {
@@ -125,41 +157,49 @@ void KernelStream::advance(unsigned index, Burst& burst) {
     burst.instructions += step.weight;
     ++next;
     // Each case goes on to the next step if it can do the common case by itself.
+    if (step.form == Form::kFixedRequest) {
+      if (request_in_form<Form::kFixedRequest>(step, warp, burst)) continue;
+    } else if (step.form == Form::kMovingRequest) {
+      if (request_in_form<Form::kMovingRequest>(step, warp, burst)) continue;
+    } else if (step.form == Form::kIncrement && warp.lanes.held() == 0 && warp.slots[step.result].linear()) {
+      warp.slots[step.result].base += step.constant;
+      continue;
+    }
     switch (step.code) {
       case Code::kRequest:
         if (burst.full()) return stop_before(step);
-        if (!request_quickly(step, at, burst)) request(step, at, burst);
+        if (!request_quickly(step, warp, burst)) request(step, warp, burst);
         continue;
       case Code::kCopyRequest:
       case Code::kImageRequest:
         if (burst.full()) return stop_before(step);
         break;
       case Code::kSum:
-        if (calculate_quickly(Code::kSum, step, at)) continue;
+        if (calculate_quickly(Code::kSum, step, warp)) continue;
         break;
       case Code::kMove:
-        if (calculate_quickly(Code::kMove, step, at)) continue;
+        if (calculate_quickly(Code::kMove, step, warp)) continue;
         break;
       case Code::kCompare:
-        if (calculate_quickly(Code::kCompare, step, at)) continue;
+        if (calculate_quickly(Code::kCompare, step, warp)) continue;
         break;
       case Code::kAnd:
       case Code::kOr:
       case Code::kXor:
-        if (calculate_quickly(step.code, step, at)) continue;
+        if (calculate_quickly(step.code, step, warp)) continue;
         break;
       case Code::kBranch:
-        next = steps + branch(step, at);
+        next = steps_ + branch(step, warp);
         continue;
       case Code::kJump:
-        next = steps + jump(warp, step.targets[0]);
+        next = steps_ + jump(warp, step.targets[0]);
         continue;
       case Code::kWait:
         if (!warp.loading || ++warp.waits_skipped < step.constant) continue;
         warp.finish_waiting();
         return stop(Stop::kWait);
       case Code::kRepeat:
-        next = steps + step.targets[0];
+        next = steps_ + step.targets[0];
         if (--warp.trips_to_look != 0 && !step.slow && !guidance_) continue;
         break;
       case Code::kExit:
@@ -169,22 +209,23 @@ void KernelStream::advance(unsigned index, Burst& burst) {
         break;
     }
     if (is_pure(step.code)) {
-      calculate(step, at, warp.lanes.active());
+      calculate(step, warp, warp.lanes.active());
       continue;
     }
-    warp.next = static_cast<Index>(next - steps);
-    const std::optional<Stop> reason = run_other(step, at, burst);
-    next = steps + warp.next;
+    warp.next = static_cast<Index>(next - steps_);
+    const std::optional<Stop> reason = run_other(step, warp, burst);
+    next = steps_ + warp.next;
     if (reason) return stop(*reason);
   }
 }
 
-void KernelStream::calculate(const Step& step, const Cursor& at, LaneMask lanes) {
-  assign(at, step.result, [&](Lanes& row) { return compute(program_, step, at.banks, lanes, row); });
+void KernelStream::calculate(const Step& step, Warp& warp, LaneMask lanes) {
+  assign(cursor_of(warp), step.result, [&](Lanes& row) { return compute(program_, step, warp.banks, lanes, row); });
 }
 
-std::optional<Stop> KernelStream::run_other(const Step& step, const Cursor& at, Burst& burst) {
-  const LaneMask lanes = lanes_of(step, at);
+std::optional<Stop> KernelStream::run_other(const Step& step, Warp& warp, Burst& burst) {
+  const Cursor at = cursor_of(warp);
+  const LaneMask lanes = lanes_of(step, at.warp);
   const Value &first = at.banks[step.operands[0]], &second = at.banks[step.operands[1]];
   switch (step.code) {
     case Code::kRead:
@@ -236,7 +277,7 @@ std::optional<Stop> KernelStream::run_other(const Step& step, const Cursor& at, 
     case Code::kExit:
       return exit(step, at);
     default:
-      calculate(step, at, lanes);
+      calculate(step, warp, lanes);
   }
   return std::nullopt;
 }

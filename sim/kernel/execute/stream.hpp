@@ -37,13 +37,15 @@ class KernelStream final : public BlockStream {
   static constexpr std::uint8_t kTripsPerLook = 61;
 
   /// What every burst touches.
-  struct Warp {
+  struct alignas(64) Warp {
     Index next = 0;
     std::uint8_t trips_to_look = kTripsPerLook;
     std::uint8_t waits_skipped = 0;
     std::uint8_t copy_groups = 0;  ///< Committed since the last wait.
     bool loading = false;          ///< Whether there is anything to wait for.
     Divergence lanes;
+    Banks banks;
+    Value* slots = nullptr;  ///< Its own bank, to write to.
 
     void start(LaneMask threads) {
       next = 0;
@@ -83,26 +85,27 @@ class KernelStream final : public BlockStream {
   struct Cursor {
     unsigned index;
     Warp& warp;
-    Banks banks;
-    Value* slots;
+    const Banks& banks;
   };
 
-  Cursor cursor_of(unsigned index);
-  [[nodiscard]] static LaneMask lanes_of(const Step& step, const Cursor& at);
+  Cursor cursor_of(Warp& warp) { return {static_cast<unsigned>(&warp - warps_.data()), warp, warp.banks}; }
+  [[nodiscard]] static LaneMask lanes_of(const Step& step, const Warp& warp);
   /// Stores `make(row)` in the running lanes of a slot.
   template <class Make>
   void assign(const Cursor& at, Index slot, Make make);
   Index jump(Warp& warp, Index target) const;
-  Index branch(const Step& step, const Cursor& at) const;
-  [[gnu::noinline]] Index branch_by_lane(const Step& step, const Cursor& at) const;
+  Index branch(const Step& step, Warp& warp) const;
+  [[gnu::noinline]] Index branch_by_lane(const Step& step, Warp& warp) const;
   /// These do nothing and return false unless the values are regular and nothing else is out of the ordinary.
-  static bool request_quickly(const Step& step, const Cursor& at, Burst& burst);
-  static bool calculate_quickly(Code code, const Step& step, const Cursor& at);
-  [[gnu::noinline]] void calculate(const Step& step, const Cursor& at, LaneMask lanes);
+  template <Form kForm>
+  static bool request_in_form(const Step& step, Warp& warp, Burst& burst);
+  static bool request_quickly(const Step& step, Warp& warp, Burst& burst);
+  static bool calculate_quickly(Code code, const Step& step, Warp& warp);
+  [[gnu::noinline]] void calculate(const Step& step, Warp& warp, LaneMask lanes);
   /// Any step that is too rare to be worth inlining. It may change Warp::next.
-  [[gnu::noinline]] std::optional<Stop> run_other(const Step& step, const Cursor& at, Burst& burst);
+  [[gnu::noinline]] std::optional<Stop> run_other(const Step& step, Warp& warp, Burst& burst);
 
-  [[gnu::noinline]] void request(const Step& step, const Cursor& at, Burst& burst);
+  [[gnu::noinline]] void request(const Step& step, Warp& warp, Burst& burst);
   void request_copy(const Step& step, const Cursor& at, Burst& burst);
   static void request_image(const Step& step, const Cursor& at, Burst& burst);
   std::optional<Stop> move_values(const Step& step, const Cursor& at);
@@ -127,11 +130,13 @@ class KernelStream final : public BlockStream {
   // What every burst touches comes first and lies together: an SM's state is cold at each of its turns.
   const Executable& executable_;
   const Program& program_;
+  const Step* steps_;  ///< These two are the program's.
+  bool polls_;
   std::unique_ptr<Guidance> guidance_;
   SlotFile slots_;  ///< The block's bank, then each warp's.
   unsigned warp_count_, sm_;
   Faults faults_;
-  alignas(64) std::array<Warp, kWarpSize> warps_;
+  std::vector<Warp> warps_;
 
   GlobalState& global_;
   Influence& influence_;
@@ -148,18 +153,13 @@ inline bool plainly_valid(const Step& step, const Value& address) {
          ((address.base | address.stride) & (step.width - 1U)) == 0;
 }
 
-inline KernelStream::Cursor KernelStream::cursor_of(unsigned index) {
-  Value* slots = slots_.values() + program_.slots[kBlockBank] + std::size_t{index} * program_.slots[kWarpBank];
-  return {index, warps_[index], {{executable_.thread_bank(index), slots_.values(), slots}}, slots};
-}
-
-inline LaneMask KernelStream::lanes_of(const Step& step, const Cursor& at) {
-  return step.guarded ? at.warp.lanes.active() & lanes_set(at.banks[step.guard]) : at.warp.lanes.active();
+inline LaneMask KernelStream::lanes_of(const Step& step, const Warp& warp) {
+  return step.guarded ? warp.lanes.active() & lanes_set(warp.banks[step.guard]) : warp.lanes.active();
 }
 
 template <class Make>
 void KernelStream::assign(const Cursor& at, Index slot, Make make) {
-  Value& value = at.slots[slot];
+  Value& value = at.warp.slots[slot];
   Lanes& row = slots_.row(static_cast<std::size_t>(&value - slots_.values()));
   const Divergence& lanes = at.warp.lanes;
   if ((lanes.held() & slot_bit(slot)) == 0) {

@@ -25,7 +25,7 @@ unsigned leader_of(LaneMask lanes) { return static_cast<unsigned>(std::countr_ze
 }  // namespace
 
 std::optional<Stop> KernelStream::barrier(const Step& step, const Cursor& at, Burst& burst) {
-  const LaneMask lanes = lanes_of(step, at);
+  const LaneMask lanes = lanes_of(step, at.warp);
   const std::uint64_t id = at.banks[step.operands[0]][leader_of(lanes)];
   const Value& second = at.banks[step.operands[1]];
   if (step.code == Code::kBarrierVote) {

@@ -17,8 +17,9 @@ Request request_to(Index site, LaneMask lanes, const Value& address, Lanes& row)
 
 }  // namespace
 
-void KernelStream::request(const Step& step, const Cursor& at, Burst& burst) {
-  LaneMask lanes = lanes_of(step, at);
+void KernelStream::request(const Step& step, Warp& warp, Burst& burst) {
+  const Cursor at = cursor_of(warp);
+  LaneMask lanes = lanes_of(step, at.warp);
   if (lanes == 0 && step.one_of_many) return;
   Lanes& row = *burst.allocate_lanes();
   Value address = address_of(step, at.banks, row);
@@ -28,7 +29,7 @@ void KernelStream::request(const Step& step, const Cursor& at, Burst& burst) {
 }
 
 void KernelStream::request_copy(const Step& step, const Cursor& at, Burst& burst) {
-  const LaneMask writers = lanes_of(step, at);
+  const LaneMask writers = lanes_of(step, at.warp);
   LaneMask readers = writers & lanes_set(at.banks[step.operands[1]]);
   Lanes* rows = burst.allocate_lanes(2);
   const Value address = address_of(step, at.banks, rows[0]);
@@ -42,7 +43,7 @@ void KernelStream::request_copy(const Step& step, const Cursor& at, Burst& burst
 
 void KernelStream::request_image(const Step& step, const Cursor& at, Burst& burst) {
   constexpr unsigned kAxes = 3;
-  const LaneMask lanes = lanes_of(step, at);
+  const LaneMask lanes = lanes_of(step, at.warp);
   Lanes* rows = burst.allocate_lanes(kAxes);
   const Address image =
       address_of(step, at.banks, rows[0])[lanes == 0 ? 0 : static_cast<unsigned>(std::countr_zero(lanes))];
@@ -52,7 +53,7 @@ void KernelStream::request_image(const Step& step, const Cursor& at, Burst& burs
 }
 
 std::optional<Stop> KernelStream::move_values(const Step& step, const Cursor& at) {
-  const LaneMask lanes = lanes_of(step, at);
+  const LaneMask lanes = lanes_of(step, at.warp);
   if (step.code == Code::kAtomic && program_.node(step).space == Space::kGlobal && lanes != 0) {
     waiting_atomics_.push_back(at.index);
     return Stop::kYield;
@@ -66,7 +67,7 @@ void KernelStream::touch_memory(const Step& step, const Cursor& at) {
   alignas(64) Lanes addresses;
   const Value address = address_of(step, at.banks, addresses);
   const Value &value = at.banks[step.operands[0]], &swap = at.banks[step.operands[1]];
-  const LaneMask lanes = lanes_of(step, at);
+  const LaneMask lanes = lanes_of(step, at.warp);
   if (step.code == Code::kRead) {
     return assign(at, step.result, [&](Lanes& row) { return memory_.read(step, at.index, lanes, address, row); });
   }
@@ -83,7 +84,7 @@ void KernelStream::touch_memory(const Step& step, const Cursor& at) {
 
 void KernelStream::publish() {
   memory_.publish();
-  for (const unsigned index : waiting_atomics_) touch_memory(program_.steps[warps_[index].next - 1], cursor_of(index));
+  for (const unsigned index : waiting_atomics_) touch_memory(steps_[warps_[index].next - 1], cursor_of(warps_[index]));
   waiting_atomics_.clear();
   memory_.publish();
   global_.progress += progress_ - std::exchange(progress_published_, progress_);

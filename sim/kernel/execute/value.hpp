@@ -11,7 +11,7 @@ namespace warpsim::ir {
 
 /// Lanes that were not active when it was computed may hold anything.
 struct alignas(32) Value {
-  enum Shape : std::uint32_t {
+  enum Shape : std::uint8_t {
     kAffine = 0,  ///< Lane i holds base + i * stride, modulo 2^64.
     /// Lane i holds base + row[i] * stride, where the row is a fixed pattern of numbers from 0 to `top`. Whatever is
     /// linear in the thread indices of a 16x16 block, or in a swizzled index, stays in this shape.
@@ -53,15 +53,18 @@ struct alignas(32) Value {
   friend bool operator==(const Value&, const Value&) = default;
 };
 
-/// Slots, each with a row of its own that stays untouched, and so costs no cache, while its value is regular.
+/// Slots, each with a row of its own. Many kernels have only regular values, so rows are made when one is asked for.
 class SlotFile {
  public:
-  explicit SlotFile(std::size_t slots)
-      : values_(std::make_unique<Value[]>(slots)), rows_(std::make_unique_for_overwrite<AlignedRow[]>(slots)) {}
+  explicit SlotFile(std::size_t slots) : values_(std::make_unique<Value[]>(slots)), size_(slots) {}
 
   [[nodiscard]] Value* values() { return values_.get(); }
   [[nodiscard]] const Value* values() const { return values_.get(); }
-  [[nodiscard]] Lanes& row(std::size_t slot) { return rows_[slot].lanes; }
+  [[nodiscard]] Lanes& row(std::size_t slot) {
+    if (!rows_) [[unlikely]]
+      rows_ = std::make_unique_for_overwrite<AlignedRow[]>(size_);
+    return rows_[slot].lanes;
+  }
 
  private:
   struct alignas(64) AlignedRow {
@@ -69,6 +72,7 @@ class SlotFile {
   };
   std::unique_ptr<Value[]> values_;
   std::unique_ptr<AlignedRow[]> rows_;
+  std::size_t size_;
 };
 
 /// What one warp's steps can read.
