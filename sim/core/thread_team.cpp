@@ -31,9 +31,11 @@ class Signal {
  public:
   template <class Condition>
   void await(Condition ready) {
-    constexpr int kSpins = 1 << 16;
-    for (int spin = 0; spin < kSpins; ++spin) {
+    // Yielding costs little on a core of one's own, and frees a shared one.
+    constexpr int kSpins = 1 << 14, kYields = 1 << 9;
+    for (int spin = 0; spin < kSpins + kYields; ++spin) {
       if (ready()) return;
+      if (spin >= kSpins) std::this_thread::yield();
     }
     std::unique_lock lock(mutex_);
     ++sleepers_;
