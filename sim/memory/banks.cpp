@@ -23,9 +23,11 @@ unsigned deepest_bank(const SharedSpec& shared, const Lanes& addresses, LaneMask
   const auto row_shift = static_cast<unsigned>(std::countr_zero(kBanks * shared.bank_width));
   if (!broadcast) {
     std::array<std::uint8_t, kBanks> depths{};
-    for_each_bit(mask, [&](unsigned lane) { ++depths[(addresses[lane] >> bank_shift) % kBanks]; });
     std::uint8_t deepest = 0;
-    for (const std::uint8_t depth : depths) deepest = std::max(deepest, depth);
+    for_each_bit(mask, [&](unsigned lane) {
+      const std::uint8_t depth = ++depths[(addresses[lane] >> bank_shift) % kBanks];
+      deepest = std::max(deepest, depth);
+    });
     return deepest;
   }
   std::array<LaneMask, kBanks> served{};  // for each bank, one lane for each row

@@ -12,17 +12,23 @@ void Footprint::add(const Lanes& addresses, LaneMask mask, unsigned width) {
   run_vectorised([this, &addresses, mask, width] {
     LineAccess *const first = lines_.data() + size_, *end = first;
     const ByteMask::Word word(width);
+    const SectorMask completes = width == kSectorBytes ? kAllSectors : 0;
     unsigned sectors = 0, words = 0;
-    // Scattered lanes rarely share a line, and a filter on the line's hash spares them the search.
-    std::array<bool, 512> seen{};
+    // Scattered lanes rarely share a line, and a filter on the line's hash spares them the search. It holds the number
+    // of the call that last met each hash. Numbers come round again, which only costs a search.
+    constexpr unsigned kHashBits = 11;
+    thread_local std::array<std::uint8_t, 1U << kHashBits> filter;
+    thread_local std::uint8_t calls;
+    std::uint8_t* const met = filter.data();
+    const std::uint8_t call = ++calls;
     for_each_bit(mask, [&](unsigned lane) {
       const std::uint64_t line = addresses[lane] / kLineBytes;
       const unsigned offset = addresses[lane] % kLineBytes;
       const SectorMask sector = 1U << offset / kSectorBytes;
-      LineAccess* after = std::exchange(seen[spread(line, seen.size())], true) ? end : first;
+      LineAccess* after = std::exchange(met[line * kGoldenFraction >> (64 - kHashBits)], call) == call ? end : first;
       while (after != first && after[-1].line != line) --after;
       if (after == first) {
-        *end++ = {line, sector, width == kSectorBytes ? sector : 0, word.at(offset)};
+        *end++ = {line, sector, sector & completes, word.at(offset)};
         ++sectors;
         ++words;
         return;
