@@ -2,7 +2,7 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
+#include <span>
 
 namespace warpsim {
 
@@ -11,22 +11,43 @@ inline void prefetch_memory(const void* address) {
   asm volatile("");  // without this, GCC takes a function that only prefetches for one that does nothing
 }
 
-/// For writing a buffer in order. The address need not be within it.
-inline void prefetch_beyond(const void* latest) {
-  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(latest) + 768;
-  __builtin_prefetch(reinterpret_cast<const void*>(ahead), 1);  // NOLINT(performance-no-int-to-ptr)
+/// These two do not wait, and are for a kilobyte or so.
+inline void prefetch_for_now(const void* start, std::size_t bytes) {
+  for (std::size_t offset = 0; offset < bytes; offset += 64) prefetch_memory(static_cast<const char*>(start) + offset);
 }
-
-/// The same for reading one.
-inline void prefetch_beyond_reading(const void* latest) {
-  const std::uintptr_t ahead = reinterpret_cast<std::uintptr_t>(latest) + 768;
-  __builtin_prefetch(reinterpret_cast<const void*>(ahead));  // NOLINT(performance-no-int-to-ptr)
+/// Not into the innermost cache, which the present work needs.
+inline void prefetch_for_later(const void* start, std::size_t bytes) {
+  for (std::size_t offset = 0; offset < bytes; offset += 64) {
+    __builtin_prefetch(static_cast<const char*>(start) + offset, 0, 2);
+    asm volatile("");
+  }
 }
 
 /// Real loads, which overlap as well as prefetches do, and which the processor cannot drop when it gets many at once.
 inline void prefetch_memory(const void* start, std::size_t bytes) {
+#pragma GCC unroll 4
   for (std::size_t offset = 0; offset < bytes; offset += 64)
     static_cast<void>(+static_cast<const volatile char*>(start)[offset]);
 }
+inline void prefetch_memory(std::span<const std::byte> memory) { prefetch_memory(memory.data(), memory.size()); }
+
+/// Asks for memory a little at a time, while other work goes on. Asking for it all at once would stall the processor.
+class Trickle {
+ public:
+  Trickle() = default;
+  explicit Trickle(std::span<const std::byte> memory)
+      : next_(memory.data()), end_(memory.data() + memory.size() / kStep * kStep) {}
+
+  void step() {
+    if (next_ == end_) return;
+    prefetch_for_later(next_, kStep);
+    next_ += kStep;
+  }
+
+ private:
+  static constexpr std::size_t kStep = 256;
+
+  const std::byte *next_ = nullptr, *end_ = nullptr;
+};
 
 }  // namespace warpsim

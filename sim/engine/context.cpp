@@ -4,7 +4,7 @@ namespace warpsim {
 
 CacheEvent describe_lookup(const SectoredCache& cache, const TagAccess& access, const Lookup& lookup) {
   CacheEvent event;
-  event.set = access.set % cache.tags().sets();
+  event.set = access.set / cache.tags().partitions();
   event.line = cache.address_of(access.tag);
   const unsigned first_sector = event.line % kLineBytes / kSectorBytes;
   event.wanted = lookup.wanted >> first_sector;

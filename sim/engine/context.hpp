@@ -39,26 +39,23 @@ struct LaunchContext {
   double blocks_left_out = 0;  ///< Of a sample, for each block that runs.
   Epoch epoch;
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< For the SMs' caches.
-};
 
-/// Sectors that an SM's cache is to fetch, and where it notes when they arrive.
-struct Miss {
-  std::uint64_t line = 0;
-  SectorMask sectors = 0;
-  std::uint32_t* stamp = nullptr;
+  void limit_shortcuts(std::uint8_t allowed) {
+    for (Path& path : paths) path.shortcuts &= allowed;
+  }
 };
 
 /// What one thread works with, whichever SM or L2 sets it is running.
 struct alignas(64) Worker {
-  Worker(const Gpu& gpu, Ledger& ledger, std::span<const Path> paths, Outbox queues)
-      : tally(ledger, paths), shapes(gpu), outbox(std::move(queues)) {}
+  Worker(const Gpu& gpu, Ledger& ledger, std::span<const Path> paths) : tally(ledger, paths), shapes(gpu) {}
 
   Burst burst;
   Tally tally;
   ShapeCache shapes;
   Outbox outbox;
-  /// Of one request. A texture's has the most: each lane's taps, in a cache with a tag for each sector.
-  std::array<Miss, kWarpSize * std::tuple_size_v<TextureLayout::Taps> * kSectorsPerLine> misses;
+  std::vector<std::span<Packet>> delivery;
+  /// For the L1 of the SM that it will probably run next.
+  Trickle next_tags, next_written;
   WriteLog writes;  ///< Of the SM that it is running.
   std::uint64_t requests = 0, instructions = 0;
   MemoryLoad load;                           ///< In this epoch.

@@ -2,112 +2,83 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
-#include <memory>
-#include <new>
 #include <span>
 #include <vector>
 
 #include "sim/core/prefetch.hpp"
-#include "sim/engine/packet.hpp"
+#include "sim/engine/packet_queue.hpp"
 
 namespace warpsim {
 
-/// Packets in the order sent.
-class alignas(64) PacketQueue {
- public:
-  [[nodiscard]] std::uint32_t size() const { return size_; }
-  Packet& operator[](std::uint32_t index) { return packets_[index]; }
-  const Packet& operator[](std::uint32_t index) const { return packets_[index]; }
-
-  /// The caller fills it in.
-  Packet& add() {
-    if (size_ == room_) [[unlikely]]
-      grow();
-    prefetch_beyond(&packets_[size_]);
-    return packets_[size_++];
-  }
-  void clear() {
-    size_ = 0;
-    requests.clear();
-  }
-
-  std::vector<std::uint64_t> requests;  ///< Each packet's RequestEvent::serial, kept only for an observer.
-
- private:
-  struct Free {
-    void operator()(Packet* packets) const { std::free(packets); }
-  };
-
-  /// realloc() moves a large block without copying it, and leaves the new room untouched.
-  [[gnu::noinline]] void grow() {
-    const std::uint32_t room = 2 * room_ + 64;
-    void* const larger = std::realloc(packets_.get(), room * sizeof(Packet));
-    if (larger == nullptr) throw std::bad_alloc();
-    static_cast<void>(packets_.release());
-    packets_.reset(static_cast<Packet*>(larger));
-    room_ = room;
-  }
-
-  std::unique_ptr<Packet[], Free> packets_;
-  std::uint32_t size_ = 0, room_ = 0;
-};
-
 /// The packets of the SMs that one thread ran, in a queue for each range of L2's sets. Ranges share nothing, so they
-/// run on different threads, and how many there are changes no result.
+/// are served on different threads and in any order, and how many there are changes no result.
 class Outbox {
  public:
-  Outbox(unsigned ranges, unsigned sets) : queues_(ranges), scale_((std::uint64_t{ranges} << 32) / sets) {}
+  /// Empties it, for an epoch in which the `sets` of a partition are divided into so many ranges.
+  void reset(unsigned ranges, unsigned sets);
+  /// What follows is from the SM that has this place in the epoch's order.
+  void take_from(std::size_t place);
+  /// For this set of L2. The caller fills it in.
+  Packet& add(unsigned set) { return queues_.add(set * scale_ >> 32); }
 
-  PacketQueue& queue_for(unsigned set) { return queues_[set * scale_ >> 32]; }
-  std::span<PacketQueue> queues() { return queues_; }
-  void clear() {
-    for (PacketQueue& queue : queues_) queue.clear();
+  /// Only for an observer, with which there is one range: each packet's RequestEvent::serial.
+  std::vector<std::uint64_t> requests;
+
+ private:
+  friend class Crossbar;
+
+  std::uint64_t scale_ = 0;  ///< Ranges for each set, in parts of 2^32.
+  PacketQueues queues_;
+  // A batch is the packets of SMs that follow each other in the order.
+  std::vector<std::size_t> first_places_;  ///< By batch.
+  std::vector<std::size_t> starts_;        ///< In the queues, by batch and range.
+  std::size_t next_place_ = 0;
+};
+
+/// The packets for one range of sets, in SM order: stretches that each lie within a page.
+using Delivery = std::span<const std::span<Packet>>;
+
+/// Walks through a delivery, and asks ahead for its pages.
+class PacketCursor {
+ public:
+  explicit PacketCursor(Delivery delivery) : rest_(delivery) {}
+
+  /// Null after the last.
+  Packet* take() {
+    while (next_ == end_) [[unlikely]] {
+        if (rest_.empty()) return nullptr;
+        next_ = rest_.front().data();
+        end_ = next_ + rest_.front().size();
+        rest_ = rest_.subspan(1);
+        if (!rest_.empty()) prefetch_for_now(rest_.front().data(), rest_.front().size_bytes());
+      }
+    return next_++;
   }
 
  private:
-  std::vector<PacketQueue> queues_;
-  std::uint64_t scale_;
+  Delivery rest_;
+  Packet *next_ = nullptr, *end_ = nullptr;
 };
 
 /// Puts the threads' packets back into SM order.
 class Crossbar {
  public:
-  struct Stretch {
-    const PacketQueue* queue = nullptr;
-    std::uint32_t begin = 0, end = 0;
-  };
-
-  Crossbar(unsigned sms, unsigned ranges) : ranges_(ranges), stretches_(std::size_t{sms} * ranges) {}
-
-  /// Calls `send()`, and notes what it adds to the outbox as this SM's. Different SMs may be run at once.
-  template <class Send>
-  void collect(unsigned sm, Outbox& outbox, Send&& send) {
-    Stretch* const own = &stretches_[std::size_t{sm} * ranges_];
-    const auto size = [&](unsigned range) { return outbox.queues()[range].size(); };
-    for (unsigned range = 0; range < ranges_; ++range) own[range] = {&outbox.queues()[range], size(range)};
-    send();
-    for (unsigned range = 0; range < ranges_; ++range) own[range].end = size(range);
-  }
-
-  /// Calls `serve(Stretch)` for one range of the packets of these SMs, in as few pieces as it can.
-  template <class Serve>
-  void deliver(std::span<const unsigned> sms, unsigned range, Serve&& serve) const {
-    Stretch joined;
-    for (const unsigned sm : sms) {
-      const Stretch& next = stretches_[std::size_t{sm} * ranges_ + range];
-      if (next.queue != joined.queue || next.begin != joined.end) {
-        if (joined.begin != joined.end) serve(joined);
-        joined = next;
-      }
-      joined.end = next.end;
-    }
-    if (joined.begin != joined.end) serve(joined);
-  }
+  void clear() { batches_.clear(); }
+  /// The outbox stays as it is until clear().
+  void collect(const Outbox& outbox);
+  /// Of all ranges.
+  [[nodiscard]] std::size_t packets() const;
+  /// Thread-safe.
+  void deliver(std::size_t range, std::vector<std::span<Packet>>& delivery) const;
 
  private:
-  unsigned ranges_;
-  std::vector<Stretch> stretches_;
+  struct Batch {
+    std::size_t first_place = 0;
+    const Outbox* outbox = nullptr;
+    std::size_t number = 0;  ///< In its outbox.
+  };
+
+  std::vector<Batch> batches_;  ///< In SM order.
 };
 
 }  // namespace warpsim

@@ -10,7 +10,39 @@
 
 namespace warpsim {
 
-/// kUsual, throughout, is for a usual L2 with no observer.
+/// Makes the packets of one request.
+template <bool kUsual>
+struct Sender {
+  Worker& worker;
+  unsigned flags;
+  std::uint32_t row;
+  bool observed;
+
+  /// Leaves `detail` to the caller.
+  [[nodiscard]] Packet& send(const TagAccess& part) const {
+    if (!kUsual && observed) worker.outbox.requests.push_back(worker.requests);
+    Packet& packet = worker.outbox.add(part.set);
+    packet.header = part.tag << Packet::kTagShift | (flags | part.sectors);
+    packet.row = row;
+    return packet;
+  }
+
+  Packet& send_bytes(const TagAccess& part) const {  // NOLINT(modernize-use-nodiscard)
+    Packet& packet = send(part);
+    packet.detail = Packet::kOneWrite + count_sectors(part.sectors);
+    if (part.complete != part.sectors) {
+      packet.header |= Packet::kMasked;
+      PacketPage::mask_of(packet) = bytes_of(part);
+    }
+    return packet;
+  }
+
+  static ByteMask bytes_of(const TagAccess& part) {
+    return kUsual ? *part.bytes : part.bytes->without(ByteMask::of_sectors(~part.sectors));
+  }
+};
+
+/// kUsual, throughout, is for a usual load or store to device memory, and a usual L2 with no observer.
 class CrossbarPort {
  public:
   CrossbarPort(const LaunchContext& context, unsigned sm, const SectoredCache& l2)
@@ -22,15 +54,21 @@ class CrossbarPort {
         drift_(static_cast<unsigned>(context.gpu.sm.warp_drift * kWhole)),
         write_buffer_(context.gpu.l1.write_buffer) {}
 
-  [[nodiscard]] bool is_usual() const { return l2_.is(kUsualL2) && context_.observer == nullptr; }
   [[nodiscard]] Cycle accepts_from(Cycle now) const { return write_buffer_.accepts_from(now); }
   void flush_writes() { write_buffer_.drain(); }
 
   void start_epoch(Worker& worker) {
-    epoch_ = context_.epoch;
-    reader_ = merge_.reader(epoch_.number, gpc_);
+    const Epoch& epoch = context_.epoch;
+    epoch_start_ = epoch.start;
+    device_ = {epoch.miss_latency, epoch.miss_latency - epoch.queue};
+    reader_ = merge_.reader(epoch.number, gpc_);
     write_buffer_.start_epoch();
     worker.writes.clear();
+  }
+
+  /// Arbiters favour some warps for as long as they live, so that warps drift apart steadily. The first is average.
+  [[nodiscard]] std::uint16_t favour_of(unsigned warp_slot) const {
+    return static_cast<std::uint16_t>(kWhole - drift_ + spread(warp_slot + 4, 2 * drift_));
   }
 
   /// Lines differ in their distance and in whether L2 has them. The queues that they pass delay them all alike.
@@ -38,122 +76,142 @@ class CrossbarPort {
     unsigned least = 0, range = 0;
     [[nodiscard]] unsigned of(std::uint64_t line) const { return least + scatter(line, range); }
   };
+  template <bool kUsual>
   [[nodiscard]] Latency latency_for(const Flight& flight) const {
-    const bool system = flight.channel.range.system;
-    const unsigned trip = system ? context_.gpu.system.latency : epoch_.miss_latency - epoch_.queue;
-    // Arbiters favour some warps for as long as they live, so that warps drift apart steadily. The first is average.
-    const unsigned favour = kWhole - drift_ + spread(flight.issuer.slot + 4U, 2 * drift_);
-    return {(trip + (system ? 0 : epoch_.queue)) * favour / kWhole - trip / 2, trip};
+    const unsigned to_system = context_.gpu.system.latency;
+    const Trip trip = !kUsual && flight.channel.range.system ? Trip{to_system, to_system} : device_;
+    return {trip.with_queues * flight.issuer.favour / kWhole - trip.alone / 2, trip.alone};
   }
 
-  /// The reads of one request.
+  /// Sends reads of one request. The port, the counts and the warp learn of them at its end.
+  template <bool kUsual>
   class Reads {
    public:
     Reads(CrossbarPort& port, const Flight& flight)
         : port_(port),
           flight_(flight),
-          flags_(port.flags_of(flight) | (flight.issuer.has_waited ? unsigned{Packet::kInStep} : 0)),
-          row_(flight.channel.range.row),
-          ticket_(ReadMerge::ticket(port.reader_, flight.now - port.epoch_.start)),
-          latency_(port.latency_for(flight)) {
-      port.read_port_free_ = std::max(port.read_port_free_, flight.now);
+          sender_(port.sender<kUsual>(flight, unsigned{flight.issuer.has_waited} * Packet::kInStep)),
+          ticket_(ReadMerge::ticket(port.reader_, flight.now - port.epoch_start_)),
+          latency_(port.latency_for<kUsual>(flight)),
+          port_free_(std::max(port.read_port_free_, flight.now)),
+          arrival_(flight.issuer.arrival) {}
+    Reads(const Reads&) = delete;
+    Reads& operator=(const Reads&) = delete;
+    ~Reads() {
+      port_.read_port_free_ = port_free_;
+      flight_.channel.traffic->crossbar_reads += sectors_;
+      flight_.issuer.arrival = arrival_;
     }
 
     /// Returns when the data arrives.
-    template <bool kUsual>
     Cycle send(std::uint64_t line, SectorMask sectors) {
-      port_.l2_.local_copy<kUsual, kUsualL2>().for_each_tag({line, sectors}, 0, [&](const TagAccess& part) {
-        Packet& packet = port_.add<kUsual>(flight_, flight_.worker.outbox.queue_for(part.set));
-        packet.header = part.tag << Packet::kTagShift | (flags_ | part.sectors);
-        packet.row = row_;
-        packet.detail = ticket_;
-      });
-      flight_.channel.traffic->crossbar_reads += count_sectors(sectors);
+      port_.l2_.local_copy<kUsual, kUsualL2>().for_each_tag(
+          {line, sectors}, 0, [&](const TagAccess& part) { sender_.send(part).detail = ticket_; });
+      sectors_ += count_sectors(sectors);
       // The crossbar returns two sectors a cycle.
-      return (port_.read_port_free_ += (count_sectors(sectors) + 1) / 2) + latency_.of(line);
+      const Cycle arrival = (port_free_ += (count_sectors(sectors) + 1) / 2) + latency_.of(line);
+      arrival_ = std::max(arrival_, arrival);
+      return arrival;
     }
 
    private:
     CrossbarPort& port_;
     const Flight& flight_;
-    std::uint32_t flags_, row_, ticket_;
+    Sender<kUsual> sender_;
+    std::uint32_t ticket_;
     Latency latency_;
+    Cycle port_free_, arrival_;
+    unsigned sectors_ = 0;
   };
 
-  enum class Written : std::uint8_t { kFreely, kInCollision };
+  /// From a line in L1 to its latest write in the WriteLog. Writes merge only if the line is there and clean. It then
+  /// has no owner, and that field keeps the number.
+  struct Link {
+    Link() = default;
+    explicit Link(TagArray::Slot slot) : field(&slot.owner()), number(*field) {}
 
-  /// `slot` is the line's place in L1, if it has one. Writes merge only then, and only if the line is clean: it then
-  /// has no owner, and that field keeps the number of its entry in the write buffer.
+    std::uint16_t* field;  ///< Null if they do not merge.
+    unsigned number;       ///< What the field held when the line was written.
+  };
+
+  /// Sends the lines of one store. The port and the counts learn of them at its end.
   template <bool kUsual>
-  Written write(const Flight& flight, const LineAccess& access, std::uint64_t lines, TagArray::Slot slot) {
-    WriteLog& log = flight.worker.writes;
-    const bool tracked = slot && write_buffer_.merges() && (kUsual || SectoredCache::dirty(slot) == 0);
-    Written written = Written::kFreely;
-    l2_.local_copy<kUsual, kUsualL2>().for_each_part(access, lines, [&](const TagAccess& part) {
-      if (tracked && log.has(slot.owner()) && amend<kUsual>(flight, part, log[slot.owner()], written)) return;
-      const unsigned number = log.add();
-      WriteBuffer::Entry& entry = log[number];
-      entry.queue = &flight.worker.outbox.queue_for(l2_.tags().set_of(part.tag));
-      entry.packet = entry.queue->size();
-      send_bytes<kUsual>(flight, *entry.queue, part, Packet::kWrite);
-      write_buffer_.add(entry, part.sectors, flight.now);
-      if (tracked) slot.owner() = static_cast<std::uint16_t>(number);
-    });
-    return written;
-  }
+  class Writes {
+   public:
+    Writes(CrossbarPort& port, const Flight& flight)
+        : port_(port),
+          flight_(flight),
+          sender_(port.sender<kUsual>(flight, Packet::kWrite)),
+          buffer_(port.write_buffer_, flight.now, flight.issuer.contenders) {}
+
+    void send(const LineAccess& access, std::uint64_t lines, const Link& link) {
+      WriteLog& log = sender_.worker.writes;
+      unsigned number = link.number;
+      // The usual L2 has one part. Trying it first keeps what only a new packet needs out of the registers.
+      if (kUsual && log.has(number) && amend({access.line + lines, 0, access.sectors, 0, &access.bytes}, log[number]))
+        return;
+      port_.l2_.local_copy<kUsual, kUsualL2>().for_each_part(access, lines, [&](TagAccess part) {
+        if (!kUsual && log.has(number) && amend(part, log[number])) return;
+        const unsigned added = log.add();
+        WriteBuffer::Entry& entry = log[added];
+        part.set = port_.l2_.tags().set_of(part.tag);
+        entry.packet = &sender_.send_bytes(part);
+        buffer_.add(entry, part.sectors);
+        if ((kUsual || link.field != nullptr) && port_.write_buffer_.merges())
+          number = *link.field = static_cast<std::uint16_t>(added);
+      });
+    }
+
+   private:
+    /// Adds a write to the line's earlier packet, if it can: for free while that is in the buffer, else as a repeat.
+    bool amend(const TagAccess& part, WriteBuffer::Entry& entry) {
+      constexpr unsigned kMostWrites = 4096;
+      Packet& packet = *entry.packet;
+      if (packet.tag() != part.tag) return false;
+      using Stage = WriteBuffer::Store::Stage;
+      if (const Stage stage = buffer_.stage_of(entry); stage == Stage::kHeld) {
+        packet.detail += count_sectors(part.sectors & ~entry.sectors);
+        entry.sectors |= part.sectors;
+      } else {
+        // The line was there, so it has been counted as a hit.
+        if (stage == Stage::kCommitting) [[unlikely]]
+          flight_.channel.traffic->l1_hits -= count_sectors(part.sectors);
+        if (packet.row != sender_.row || packet.writes() > kMostWrites) [[unlikely]]
+          return false;
+        packet.detail += Packet::kOneWrite + count_sectors(part.sectors);
+        buffer_.add(entry, part.sectors);
+      }
+      if (!packet.is(Packet::kMasked)) [[unlikely]]
+        PacketPage::mask_of(packet) = ByteMask::of_sectors(packet.sectors());
+      packet.header |= Packet::kMasked | part.sectors;
+      PacketPage::mask_of(packet) |= Sender<kUsual>::bytes_of(part);
+      return true;
+    }
+
+    CrossbarPort& port_;
+    const Flight& flight_;
+    Sender<kUsual> sender_;
+    WriteBuffer::Store buffer_;
+  };
 
   /// Past the write buffer: `kind` is Packet::kAtomic, or Packet::kWrite for a line that L1 evicts.
   void send_at_once(const Flight& flight, const LineAccess& access, std::uint64_t lines, Packet::Flag kind) {
-    l2_.for_each_tag(access, lines, [&](const TagAccess& part) {
-      send_bytes<false>(flight, flight.worker.outbox.queue_for(part.set), part, kind);
-    });
+    l2_.for_each_tag(access, lines, [&](const TagAccess& part) { sender<false>(flight, kind).send_bytes(part); });
   }
 
  private:
   static constexpr unsigned kWhole = 256;
 
-  template <bool kUsual>
-  static ByteMask bytes_of(const TagAccess& part) {
-    return kUsual ? *part.bytes : part.bytes->without(ByteMask::of_sectors(~part.sectors));
-  }
-
-  /// Adds a write to the line's earlier packet, if it can: for free while that is in the buffer, else as a repeat.
-  template <bool kUsual>
-  bool amend(const Flight& flight, const TagAccess& part, WriteBuffer::Entry& entry, Written& written) {
-    constexpr unsigned kMostWrites = 4096;
-    Packet& packet = (*entry.queue)[entry.packet];
-    if (packet.tag() != part.tag) return false;
-    if (write_buffer_.holds(entry, flight.now, flight.issuer.contenders)) {
-      packet.detail += count_sectors(part.sectors & ~entry.sectors);
-      entry.sectors |= part.sectors;
-    } else {
-      if (write_buffer_.commits(entry, flight.now, flight.issuer.contenders)) written = Written::kInCollision;
-      if (packet.row != flight.channel.range.row || packet.writes() > kMostWrites) return false;
-      packet.detail += Packet::kOneWrite + count_sectors(part.sectors);
-      write_buffer_.add(entry, part.sectors, flight.now);
-    }
-    packet.bytes |= bytes_of<kUsual>(part);
-    return true;
-  }
+  /// To memory and back, in cycles.
+  struct Trip {
+    unsigned with_queues = 0, alone = 0;
+  };
 
   template <bool kUsual>
-  void send_bytes(const Flight& flight, PacketQueue& queue, const TagAccess& part, Packet::Flag kind) const {
-    Packet& packet = add<kUsual>(flight, queue);
-    packet.header = part.tag << Packet::kTagShift | (flags_of(flight) | kind);
-    packet.row = flight.channel.range.row;
-    packet.detail = Packet::kOneWrite + count_sectors(part.sectors);
-    packet.bytes = bytes_of<kUsual>(part);
-  }
-
-  [[nodiscard]] unsigned flags_of(const Flight& flight) const {
-    return near_ | unsigned{flight.channel.range.system} * Packet::kSystem |
-           unsigned{flight.channel.path.evict_first} * Packet::kEvictFirst;
-  }
-
-  template <bool kUsual>
-  Packet& add(const Flight& flight, PacketQueue& queue) const {
-    if (!kUsual && context_.observer != nullptr) queue.requests.push_back(flight.worker.requests);
-    return queue.add();
+  [[nodiscard]] Sender<kUsual> sender(const Flight& flight, unsigned flags) const {
+    if (!kUsual && flight.channel.range.system) flags |= Packet::kSystem;
+    if (!kUsual && flight.channel.path.evict_first) flags |= Packet::kEvictFirst;
+    return {flight.worker, near_ | flags, flight.channel.range.row, context_.observer != nullptr};
   }
 
   const LaunchContext& context_;
@@ -161,7 +219,8 @@ class CrossbarPort {
   ReadMerge merge_;
   unsigned gpc_, near_;
   unsigned drift_;  ///< sm.warp_drift, in parts of kWhole.
-  Epoch epoch_;
+  Cycle epoch_start_ = 0;
+  Trip device_;
   std::uint32_t reader_ = 0;  ///< For ReadMerge.
   Cycle read_port_free_ = 0;
   WriteBuffer write_buffer_;

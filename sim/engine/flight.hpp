@@ -13,6 +13,8 @@ struct Issuer {
   std::uint8_t slot = 0;        ///< In the SM.
   std::uint8_t contenders = 1;  ///< Schedulers with a warp to issue, its own included.
   bool has_waited = false;
+  std::uint16_t favour = 0;       ///< CrossbarPort::favour_of() its slot.
+  std::uint16_t start_delay = 0;  ///< After its block.
 };
 
 struct Flight {
@@ -20,6 +22,9 @@ struct Flight {
   Worker& worker;
   Issuer& issuer;
   Cycle now = 0;
+
+  /// For a call that is not inlined, so that this one can stay in registers.
+  [[nodiscard]] Flight copy() const { return {channel, worker, issuer, now}; }
 };
 
 /// Local and constant memory are placed above every global address.

@@ -1,5 +1,8 @@
 #include "sim/engine/l2.hpp"
 
+#include <atomic>
+#include <utility>
+
 #include "sim/core/instruction_set.hpp"
 #include "sim/engine/read_merge.hpp"
 #include "sim/engine/topology.hpp"
@@ -17,56 +20,46 @@ class Visit {
         topology_(context.gpu),
         merge_(context.gpu),
         rule_{kUsual ? WritePolicy::kBack : spec_.write, kUsual || spec_.write_allocate},
+        writes_always_hit_(spec_.writes_always_hit),
         observer_(kUsual ? nullptr : context.observer),
         ledger_(ledger),
         worker_(worker),
         tally_(&worker.tally[0]) {}
 
-  /// The simulator's own memory is slower than its arithmetic, so each packet's sets are asked for well ahead, and its
-  /// lines in them once the sets have come.
-  void serve(const Crossbar::Stretch& stretch) {
-    constexpr std::size_t kAhead = 12;
-    const Packet* const packets = &(*stretch.queue)[stretch.begin];
-    const std::size_t count = stretch.end - stretch.begin;
-    std::array<Sets, std::bit_ceil(2 * kAhead + 1)> coming;
-    for (std::size_t first = 0; first < count + 2 * kAhead; ++first) {
-      if (first < count) {
-        prefetch_beyond_reading(packets + first);
-        prefetch_sets(packets[first], coming[first % coming.size()] = sets_of(packets[first]));
-      }
-      if (const std::size_t at = first - kAhead; at < count) prefetch_lines(packets[at], coming[at % coming.size()]);
-      const std::size_t at = first - 2 * kAhead;
-      if (at >= count) continue;
-      if (observer_ != nullptr) request_ = stretch.queue->requests[stretch.begin + at];
-      const Packet& packet = packets[at];
-      if (!packet.is(Packet::kWrite | Packet::kAtomic)) {
-        read(packet, coming[at % coming.size()], tally_[packet.row]);
-      } else if (packet.is(Packet::kWrite)) {
-        write(packet, coming[at % coming.size()], tally_[packet.row]);
-      } else {
-        modify(packet, coming[at % coming.size()], tally_[packet.row]);
+  /// The simulator's own memory is slower than its arithmetic, so each packet's sets are asked for ahead of its turn.
+  void serve(Delivery delivery) {
+    constexpr unsigned kAhead = 8;
+    PacketCursor ahead(delivery);
+    for (unsigned count = 0; count < kAhead; ++count) ask_ahead(ahead);
+    for (const std::span<Packet> stretch : delivery) {
+      for (Packet& packet : stretch) {
+        ask_ahead(ahead);
+        serve(packet);
       }
     }
     worker_.load += load_;
   }
 
  private:
-  /// A line's set in the sender's partition, and in its home.
-  struct Sets {
-    unsigned near, home;
-    [[nodiscard]] bool cross() const { return near != home; }
-  };
+  /// kPlain, below, is for a packet with none of these.
+  static constexpr unsigned kRareFlags = Packet::kAtomic | Packet::kSystem | Packet::kEvictFirst;
 
-  [[nodiscard]] Sets sets_of(const Packet& packet) const {
-    const unsigned set = cache_.tags().set_of(packet.tag()), sets = cache_.tags().sets();
-    return {set + packet.near() * sets, set + topology_.home_of(packet.tag()) * sets};
+  [[nodiscard]] unsigned home_of(const Packet& packet) const { return topology_.home_of(packet.tag()); }
+  [[nodiscard]] bool crosses(const Packet& packet) const { return home_of(packet) != packet.near(); }
+  [[nodiscard]] unsigned set_in(unsigned partition, const Packet& packet) const {
+    return cache_.tags().set_in(partition, cache_.tags().set_of(packet.tag()));
   }
 
   static TagAccess whole_sectors(const Packet& packet, unsigned set, SectorMask sectors) {
     return {packet.tag(), set, sectors, sectors, &ByteMask::all()};
   }
-  static TagAccess bytes_of(const Packet& packet, unsigned set) {
-    return {packet.tag(), set, packet.bytes.touched(), packet.bytes.complete(), &packet.bytes};
+  static TagAccess bytes_of(Packet& packet, unsigned set) {
+    TagAccess access = whole_sectors(packet, set, packet.sectors());
+    if (packet.is(Packet::kMasked)) {
+      access.bytes = &PacketPage::mask_of(packet);
+      access.complete = access.bytes->complete();
+    }
+    return access;
   }
 
   /// To DRAM.
@@ -82,96 +75,104 @@ class Visit {
     };
   }
 
-  void prefetch_sets(const Packet& packet, Sets sets) const {
-    if (!packet.is(Packet::kWrite)) {
-      cache_.tags().prefetch(sets.near);
-      if (misses_) cache_.tags().prefetch(sets.home);
-    } else if (packet.is_whole()) {
-      cache_.tags().prefetch(sets.near);
-      cache_.tags().prefetch_whole(sets.home);
-    } else {
-      cache_.tags().prefetch(sets.home);
-    }
+  void ask_ahead(PacketCursor& cursor) const {
+    Packet* const packet = cursor.take();
+    if (packet == nullptr) return;
+    // With one or two partitions, these are all that it can need.
+    cache_.tags().prefetch(set_in(0, *packet));
+    cache_.tags().prefetch(set_in(cache_.tags().partitions() - 1, *packet));
+    if (!packet->is(Packet::kMasked)) return;
+    prefetch_memory(&PacketPage::mask_of(*packet));
+    cache_.prefetch_written(set_in(home_of(*packet), *packet));
   }
 
-  void prefetch_lines(const Packet& packet, Sets sets) {
-    const TagArray& tags = cache_.tags();
-    if (!packet.is(Packet::kWrite)) {
-      misses_ = !tags.prefetch_way(sets.near, packet.tag()).hit;
-      if (misses_ && sets.cross()) tags.prefetch_way(sets.home, packet.tag());
-    } else if (!packet.is_whole()) {
-      const TagArray::Guess guess = tags.prefetch_way(sets.home, packet.tag());
-      cache_.prefetch_written(sets.home, guess.way);
-      if (!guess.hit) tags.prefetch_whole(sets.home);
-    } else if (sets.cross()) {
-      tags.prefetch_way(sets.near, packet.tag());
-    }
+  void serve(Packet& packet) {
+    if (observer_ != nullptr) request_ = worker_.outbox.requests[served_++];
+    if (kUsual && !packet.is(Packet::kWrite | kRareFlags)) return read<true>(packet);
+    if (kUsual && !packet.is(kRareFlags | Packet::kMasked))
+      return write<true>(packet, whole_sectors(packet, set_in(home_of(packet), packet), packet.sectors()));
+    if (packet.is(Packet::kAtomic)) return modify(packet);
+    if (!packet.is(Packet::kWrite)) return read<false>(packet);
+    write<false>(packet, bytes_of(packet, set_in(home_of(packet), packet)));
   }
 
-  void read(const Packet& packet, Sets sets, Traffic& traffic) {
-    TagAccess access = whole_sectors(packet, sets.near, packet.read_sectors());
-    Lookup near = cache_.read(access, drain());
-    if (merge_.joins(near.slot.stamp(), packet.detail, access.sectors, packet.is(Packet::kInStep), near.missed != 0))
-      return;
-    if (packet.is(Packet::kEvictFirst)) [[unlikely]]
-      cache_.evict_first(access, near.slot);
-    announce(packet, access, near);
-    ++load_.reads;
-    ++traffic.l2_read_requests;
-    traffic.l2_reads += count_sectors(near.wanted);
-    traffic.l2_read_hits += count_sectors(near.wanted & ~near.missed);
-    traffic.l2_neighbour_hits += count_sectors(near.neighbour_hits);
-    SectorMask fetched = near.fetched;
+  template <bool kPlain>
+  void read(const Packet& packet) {
+    SectorMask fetched = 0;
+    TagAccess access = whole_sectors(packet, set_in(packet.near(), packet), packet.sectors());
+    cache_.read(access, drain(), [&](Lookup& near) {
+      if (!near.tag_hit) {
+        near.slot.stamp() = merge_.first(packet.detail, access.sectors);
+      } else if (merge_.joins(near.slot.stamp(), packet.detail, access.sectors, packet.is(Packet::kInStep),
+                              near.missed != 0)) {
+        return;
+      }
+      ++load_.reads;
+      ++tally_[packet.row].l2_read_requests;
+      fetched = finish_read<kPlain>(packet, access, near, &Traffic::l2_reads, &Traffic::l2_read_hits);
+    });
     if (fetched == 0) return;
 
-    if (sets.cross()) {
-      access = whole_sectors(packet, sets.home, fetched);
-      Lookup far = cache_.read(access, drain());
-      if (packet.is(Packet::kEvictFirst)) [[unlikely]]
-        cache_.evict_first(access, far.slot);
-      announce(packet, access, far);
-      traffic.fabric_reads += count_sectors(far.wanted);
-      traffic.fabric_read_hits += count_sectors(far.wanted & ~far.missed);
-      traffic.l2_neighbour_hits += count_sectors(far.neighbour_hits);
-      fetched = far.fetched;
+    if (crosses(packet)) {
+      access = whole_sectors(packet, access.set + home_of(packet) - packet.near(), fetched);
+      cache_.read(access, drain(), [&](Lookup& far) {
+        fetched = finish_read<kPlain>(packet, access, far, &Traffic::fabric_reads, &Traffic::fabric_read_hits);
+      });
       if (fetched == 0) return;
     }
     ++load_.read_misses;
-    if (packet.is(Packet::kSystem)) [[unlikely]] {
-      traffic.system_reads += count_sectors(fetched);
+    if (!kPlain && packet.is(Packet::kSystem)) {
+      tally_[packet.row].system_reads += count_sectors(fetched);
     } else {
-      traffic.dram_reads += count_sectors(fetched);
+      tally_[packet.row].dram_reads += count_sectors(fetched);
       load_.dram_sectors += count_sectors(fetched);
     }
   }
 
-  void write(const Packet& packet, Sets sets, Traffic& traffic) {
-    TagAccess access = bytes_of(packet, sets.home);
-    const unsigned sectors = packet.written_sectors();
-    const auto hits = [&](bool hit) { return hit ? sectors : sectors - count_sectors(access.sectors); };
+  /// Returns what is to be fetched from the next level.
+  template <bool kPlain>
+  SectorMask finish_read(const Packet& packet, const TagAccess& access, const Lookup& lookup,
+                         std::uint64_t Traffic::*reads, std::uint64_t Traffic::*hits) const {
+    if (!kPlain && packet.is(Packet::kEvictFirst)) cache_.evict_first(access, lookup.slot);
+    announce(packet, access, lookup);
+    Traffic& traffic = tally_[packet.row];
+    traffic.*reads += count_sectors(lookup.wanted);
+    traffic.*hits += count_sectors(lookup.wanted & ~lookup.missed);
+    traffic.l2_neighbour_hits += count_sectors(lookup.neighbour_hits);
+    return lookup.fetched;
+  }
+
+  /// `access` is at the line's home.
+  template <bool kPlain>
+  void write(const Packet& packet, TagAccess access) {
+    Traffic& traffic = tally_[packet.row];
+    const auto hits = [&](bool hit) { return packet.written_sectors() - (hit ? 0 : count_sectors(access.sectors)); };
     load_.writes += packet.writes();
-    traffic.crossbar_writes += sectors;
     traffic.l2_write_requests += packet.writes();
-    traffic.l2_writes += sectors;
-    unsigned near_hits = hits(store(packet, access, traffic));
-    traffic.fabric_writes += sectors * unsigned{sets.cross()};
-    traffic.fabric_write_hits += near_hits * unsigned{sets.cross()};
-    // The near partition keeps a copy only of writes that are whole sectors; the others just pass through.
-    if (access.complete == access.sectors && sets.cross()) {
-      access.set = sets.near;
-      Lookup near = cache_.write(access, {WritePolicy::kThrough, rule_.allocate}, 0, drain());
-      near_hits = hits(counts_as_hit(near));
-      announce(packet, access, near);
+    traffic.crossbar_writes += packet.written_sectors();
+    traffic.l2_writes += packet.written_sectors();
+    unsigned near_hits = hits(store<kPlain>(packet, access, traffic));
+    if (crosses(packet)) {
+      traffic.fabric_writes += packet.written_sectors();
+      traffic.fabric_write_hits += near_hits;
+      // The near partition keeps a copy only of writes that are whole sectors; the others just pass through.
+      if (access.complete == access.sectors) {
+        access.set += packet.near() - home_of(packet);
+        Lookup near = cache_.write(access, {WritePolicy::kThrough, rule_.allocate}, 0, drain());
+        near_hits = hits(counts_as_hit(near));
+        announce(packet, access, near);
+      }
     }
     traffic.l2_write_hits += near_hits;
   }
 
   /// Returns whether it counts as a hit. The host must see its memory change, so those writes never stay.
+  template <bool kPlain>
   bool store(const Packet& packet, const TagAccess& access, Traffic& traffic) {
-    const bool system = packet.is(Packet::kSystem);
+    const bool system = !kPlain && packet.is(Packet::kSystem);
     const WritePolicy policy = system && rule_.policy == WritePolicy::kBack ? WritePolicy::kThrough : rule_.policy;
     Lookup lookup = cache_.write(access, {policy, rule_.allocate}, packet.row, drain());
-    if (policy != WritePolicy::kBack || !lookup.slot) [[unlikely]]
+    if (policy != WritePolicy::kBack || (!rule_.allocate && !lookup.slot))
       (system ? traffic.system_writes : traffic.dram_writes) += packet.written_sectors();
     const bool hit = counts_as_hit(lookup);
     if (packet.is(Packet::kWrite)) announce(packet, access, lookup);
@@ -179,30 +180,31 @@ class Visit {
   }
 
   bool counts_as_hit(Lookup& lookup) const {
-    const bool hit = lookup.tag_hit || spec_.writes_always_hit;
+    const bool hit = lookup.tag_hit || writes_always_hit_;
     lookup.missed = hit ? 0 : lookup.wanted;
     return hit;
   }
 
   /// An atomic runs at the line's home. On its way there it passes the near partition, which counts a hit.
-  void modify(const Packet& packet, Sets sets, Traffic& traffic) {
+  void modify(Packet& packet) {
     constexpr unsigned kSliceGranule = 512;
-    TagAccess access = bytes_of(packet, sets.home);
+    Traffic& traffic = tally_[packet.row];
+    TagAccess access = bytes_of(packet, set_in(home_of(packet), packet));
     Lookup lookup = cache_.read(access, drain());
     announce(packet, access, lookup);
     (packet.is(Packet::kSystem) ? traffic.system_reads : traffic.dram_reads) += count_sectors(lookup.fetched);
-    store(packet, access, traffic);
+    store<false>(packet, access, traffic);
 
     const unsigned sectors = count_sectors(access.sectors), hits = count_sectors(access.sectors & ~lookup.missed);
     worker_.slice_atomics[cache_.address_of(access.tag) / kSliceGranule % spec_.slices] += sectors;
     traffic.crossbar_writes += sectors;
     ++traffic.l2_atomic_requests;
     traffic.l2_atomics += sectors;
-    traffic.l2_atomic_hits += sets.cross() ? sectors : hits;
-    if (!sets.cross()) return;
+    traffic.l2_atomic_hits += crosses(packet) ? sectors : hits;
+    if (!crosses(packet)) return;
     traffic.fabric_atomics += sectors;
     traffic.fabric_atomic_hits += hits;
-    cache_.write(bytes_of(packet, sets.near), {WritePolicy::kEvict, false}, packet.row, drain());
+    cache_.write(bytes_of(packet, set_in(packet.near(), packet)), {WritePolicy::kEvict, false}, packet.row, drain());
   }
 
   void announce(const Packet& packet, const TagAccess& access, const Lookup& lookup) const {
@@ -210,7 +212,7 @@ class Visit {
     if (observer_ == nullptr) return;
     CacheEvent event = describe_lookup(cache_, access, lookup);
     event.level = CacheLevel::kL2;
-    event.unit = access.set / cache_.tags().sets();
+    event.unit = access.set % cache_.tags().partitions();
     event.request = request_;
     event.site = ledger_.row(packet.row).site;
     event.allocation = ledger_.row(packet.row).allocation;
@@ -224,18 +226,19 @@ class Visit {
   Topology topology_;
   ReadMerge merge_;
   WriteRule rule_;
+  bool writes_always_hit_;
   Observer* observer_;
-  bool misses_ = true;  ///< Whether the latest read seems to, and so the next may need its home.
   const Ledger& ledger_;
   Worker& worker_;
   Traffic* tally_;
   MemoryLoad load_;
+  std::size_t served_ = 0;  ///< These two only for an observer.
   std::uint64_t request_ = 0;
 };
 
 WARPSIM_WIDE_VECTORS void serve_usual(const LaunchContext& context, const SectoredCache& cache, const Ledger& ledger,
-                                      const Crossbar::Stretch& packets, Worker& worker) {
-  Visit<true>(context, cache, ledger, worker).serve(packets);
+                                      Delivery delivery, Worker& worker) {
+  Visit<true>(context, cache, ledger, worker).serve(delivery);
 }
 
 }  // namespace
@@ -245,28 +248,48 @@ L2::L2(const Gpu& gpu)
       cache_(gpu.l2, gpu.l2.size / gpu.l2.partitions, arena_, gpu.l2.partitions),
       foreign_dirty_sectors_(gpu.l2.background_dirty_sectors) {}
 
-void L2::serve(const LaunchContext& context, const Ledger& ledger, const Crossbar::Stretch& packets, Worker& worker) {
-  if (packets.begin == packets.end) return;
-  const bool usual = cache_.is(kUsualL2) && gpu_.l2.write == WritePolicy::kBack && gpu_.l2.write_allocate;
+// L2's state is far larger than the processor's own caches. Packets that are many enough to meet in its sets do better
+// in ranges that fit there.
+unsigned L2::ranges_for(std::size_t packets) const {
+  constexpr std::size_t kRangeBytes = 256 * kKiB, kMostRanges = 64;
+  const TagArray& tags = cache_.tags();
+  if (2 * packets < tags.all_sets()) return 1;
+  return static_cast<unsigned>(std::min(divide_up(tags.memory().size(), kRangeBytes), kMostRanges));
+}
+
+void L2::serve(const LaunchContext& context, const Ledger& ledger, Delivery delivery, Worker& worker) {
+  if (delivery.empty()) return;
+  const bool usual = kUsualL2.describes(gpu_.l2, gpu_.l2.size / gpu_.l2.partitions) &&
+                     gpu_.l2.write == WritePolicy::kBack && gpu_.l2.write_allocate;
   if (usual && context.observer == nullptr && has_wide_vectors())
-    return serve_usual(context, cache_, ledger, packets, worker);
-  run_vectorised([&] { Visit<false>(context, cache_, ledger, worker).serve(packets); });
+    return serve_usual(context, cache_, ledger, delivery, worker);
+  run_vectorised([&] { Visit<false>(context, cache_, ledger, worker).serve(delivery); });
 }
 
 void L2::forget_reads() {
   cache_.for_each_line([](TagArray::Slot slot) { slot.stamp() = 0; });
 }
 
-void L2::end_launch(KernelResult& result) {
-  std::uint64_t lines = 0;
-  run_vectorised([&] {
-    cache_.for_each_line([&](TagArray::Slot slot) {
-      ++lines;
-      if (slot.has(TagArray::kDirty) &&
-          std::exchange(slot.owner(), Ledger::kEarlierLaunches) != Ledger::kEarlierLaunches)
-        result.dirty_sectors_left += count_sectors(SectoredCache::dirty(slot));
+void L2::end_launch(KernelResult& result, ThreadTeam& team) {
+  std::atomic<std::uint64_t> lines = 0, dirty_sectors = 0;
+  team.for_each(team.size(), [&](std::size_t part, unsigned) {
+    const auto first_of = [&](std::size_t nth) {
+      return static_cast<unsigned>(cache_.tags().all_sets() * nth / team.size());
+    };
+    std::uint64_t own_lines = 0, own_sectors = 0;
+    run_vectorised([&] {
+      for (unsigned set = first_of(part), end = first_of(part + 1); set < end; ++set) {
+        own_lines += cache_.tags().count_lines(set);
+        cache_.tags().for_each_marked(set, TagArray::kDirty, [&](TagArray::Slot slot) {
+          if (std::exchange(slot.owner(), Ledger::kEarlierLaunches) != Ledger::kEarlierLaunches)
+            own_sectors += count_sectors(SectoredCache::dirty(slot));
+        });
+      }
     });
+    lines += own_lines;
+    dirty_sectors += own_sectors;
   });
+  result.dirty_sectors_left += dirty_sectors;
   result.background.l2_sectors += gpu_.l2.background_sectors;
 
   // Lines left dirty before the first launch are the oldest, so they go as the last of the free room does.

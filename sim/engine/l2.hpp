@@ -1,6 +1,7 @@
 // L2, its partitions, and the device and system memory behind it.
 #pragma once
 
+#include "sim/core/thread_team.hpp"
 #include "sim/engine/context.hpp"
 
 namespace warpsim {
@@ -13,13 +14,15 @@ class L2 {
 
   [[nodiscard]] const SectoredCache& cache() const { return cache_; }
 
-  /// Packets of different ranges may be served at once; those of one range must come in SM order.
-  void serve(const LaunchContext& context, const Ledger& ledger, const Crossbar::Stretch& packets, Worker& worker);
+  /// Into how many ranges the sets are best divided, for an epoch with about so many packets.
+  [[nodiscard]] unsigned ranges_for(std::size_t packets) const;
+  /// Different ranges may be served at once.
+  void serve(const LaunchContext& context, const Ledger& ledger, Delivery delivery, Worker& worker);
 
   /// Before the contents serve another launch, so that its reads join none of this one's.
   void forget_reads();
   /// Fills in `dirty_sectors_left` and `background`, and hands the dirty lines over to later launches.
-  void end_launch(KernelResult& result);
+  void end_launch(KernelResult& result, ThreadTeam& team);
 
  private:
   const Gpu& gpu_;

@@ -14,6 +14,7 @@ LaunchContext context_for(const Gpu& gpu, const SimulationOptions& options, cons
     if (allocation.image) layout.emplace(*allocation.image, allocation.base, gpu.texture.block_gobs);
   }
   context.observer = observer;
+  if (observer != nullptr || !SmCaches::are_usual(context)) context.limit_shortcuts(observer != nullptr ? 0 : kDirect);
   context.epoch = {.end = Pace::kShortest, .miss_latency = gpu.dram.latency};
   return context;
 }
@@ -27,17 +28,15 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
       ledger_(workload.launch()),
       dispatcher_(gpu, workload.launch()),
       congestion_(gpu),
-      l2_ranges_(observer != nullptr ? 1 : team.size()),
-      crossbar_(gpu.sm.count, l2_ranges_),
       replay_(workload.replay()),
       pace_(gpu, replay_->communicates(), dispatcher_.follows_recording()),
       sms_(gpu.sm.count),
       taken_(gpu.sm.count) {
-  while (workers_.size() < l2_ranges_) {
-    workers_.push_back(
-        std::make_unique<Worker>(gpu, ledger_, context_.paths, Outbox(l2_ranges_, l2.cache().tags().sets())));
+  while (workers_.size() < (observer != nullptr ? 1 : team.size())) {
+    workers_.push_back(std::make_unique<Worker>(gpu, ledger_, context_.paths));
     workers_.back()->slice_atomics.resize(gpu.l2.slices);
   }
+  reset_outboxes(0);
 }
 
 KernelResult LaunchRun::run(L2Tap* tap) {
@@ -55,8 +54,8 @@ KernelResult LaunchRun::run(L2Tap* tap) {
   running_.clear();
   for (unsigned sm = 0; sm < sms_.size(); ++sm) {
     if (!sms_[sm]) continue;
-    Worker& worker = *workers_.front();
-    crossbar_.collect(sm, worker.outbox, [&] { sms_[sm]->caches().end_launch(worker); });
+    workers_.front()->outbox.take_from(running_.size());
+    sms_[sm]->caches().end_launch(*workers_.front());
     running_.push_back(sm);
   }
   run_l2();
@@ -86,8 +85,8 @@ void LaunchRun::run_sms() {
     if (sms_[sm] && sms_[sm]->next_event() < context_.epoch.end) running_.push_back(sm);
   }
   for_each(running_.size(), [this](std::size_t index, Worker& worker) {
-    const unsigned sm = running_[index];
-    crossbar_.collect(sm, worker.outbox, [&] { sms_[sm]->run(worker); });
+    worker.outbox.take_from(index);
+    sms_[running_[index]]->run(worker, index + 1 < running_.size() ? sms_[running_[index + 1]].get() : nullptr);
   });
   std::ranges::fill(taken_, 0);
   for (const unsigned sm : running_) taken_[sm] = sms_[sm]->taken();
@@ -97,23 +96,34 @@ void LaunchRun::run_sms() {
 }
 
 void LaunchRun::run_l2() {
+  for (const auto& worker : workers_) crossbar_.collect(worker->outbox);
   for_each(l2_ranges_, [this](std::size_t range, Worker& worker) {
     worker.tally.cover_all_rows(ledger_.size());
-    crossbar_.deliver(running_, static_cast<unsigned>(range),
-                      [&](const Crossbar::Stretch& packets) { serve(packets, worker); });
+    crossbar_.deliver(range, worker.delivery);
+    if (filter_ != nullptr) filter(worker.delivery);
+    l2_.serve(context_, ledger_, worker.delivery, worker);
   });
-  for (const auto& worker : workers_) worker->outbox.clear();
+  const std::size_t packets = crossbar_.packets();
+  crossbar_.clear();
+  reset_outboxes(packets);
 }
 
-void LaunchRun::serve(const Crossbar::Stretch& packets, Worker& worker) {
-  if (filter_ == nullptr) return l2_.serve(context_, ledger_, packets, worker);
-  thread_local PacketQueue admitted;
-  admitted.clear();
-  for (std::uint32_t index = packets.begin; index < packets.end; ++index) {
-    const Packet& packet = (*packets.queue)[index];
-    if (filter_->admits(ledger_.row(packet.row), packet.tag())) admitted.add() = packet;
+void LaunchRun::filter(std::span<std::span<Packet>> delivery) const {
+  for (std::span<Packet>& stretch : delivery) {
+    std::size_t admitted = 0;
+    for (Packet& packet : stretch) {
+      if (!filter_->admits(ledger_.row(packet.row), packet.tag())) continue;
+      if (packet.is(Packet::kMasked)) PacketPage::mask_of(stretch[admitted]) = PacketPage::mask_of(packet);
+      stretch[admitted++] = packet;
+    }
+    stretch = stretch.first(admitted);
   }
-  l2_.serve(context_, ledger_, {&admitted, 0, admitted.size()}, worker);
+}
+
+void LaunchRun::reset_outboxes(std::size_t packets) {
+  const unsigned wanted = context_.observer != nullptr ? 1 : l2_.ranges_for(packets);
+  l2_ranges_ = static_cast<unsigned>(round_up(wanted, workers_.size()));
+  for (const auto& worker : workers_) worker->outbox.reset(l2_ranges_, l2_.cache().tags().sets());
 }
 
 void LaunchRun::start_next_epoch() {
@@ -147,7 +157,7 @@ KernelResult LaunchRun::result() {
   }
   Tally::collect(ledger_, tallies, result);
   for (SiteTraffic& entry : result.sites) entry.route = context_.paths[entry.site].route;
-  l2_.end_launch(result);
+  l2_.end_launch(result, team_);
 
   result.warps = dispatcher_.dispatched() * context_.launch.warps_per_block();
   result.hottest_atomic_sectors = std::ranges::max(slice_atomics);

@@ -43,7 +43,9 @@ class LaunchRun {
   void dispatch();
   void run_sms();
   void run_l2();
-  void serve(const Crossbar::Stretch& packets, Worker& worker);
+  void filter(std::span<std::span<Packet>> delivery) const;
+  /// For an epoch like one with so many packets.
+  void reset_outboxes(std::size_t packets);
   void start_next_epoch();
   KernelResult result();
 
@@ -61,7 +63,7 @@ class LaunchRun {
   Ledger ledger_;
   Dispatcher dispatcher_;
   Congestion congestion_;
-  unsigned l2_ranges_;
+  unsigned l2_ranges_ = 1;  ///< In this epoch.
   Crossbar crossbar_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::unique_ptr<Replay> replay_;

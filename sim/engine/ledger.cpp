@@ -59,7 +59,7 @@ Ledger::Range Ledger::range_of(std::uint32_t site, Address address) {
   return range;
 }
 
-Tally::Tally(Ledger& ledger, std::span<const Path> paths) : ledger_(&ledger) {
+Tally::Tally(Ledger& ledger, std::span<const Path> paths) : ledger_(&ledger), paths_(paths) {
   for (const Path& path : paths)
     channels_.push_back({.path = path, .site = static_cast<std::uint32_t>(channels_.size())});
   cover_all_rows(1);
@@ -67,6 +67,7 @@ Tally::Tally(Ledger& ledger, std::span<const Path> paths) : ledger_(&ledger) {
 
 void Tally::look_up(Channel& channel, Address address) {
   channel.range = ledger_->range_of(channel.site, address);
+  channel.path.shortcuts = paths_[channel.site].shortcuts & (channel.range.system ? kDirect : 0xff);
   cover_all_rows(channel.range.row + 1);
   channel.traffic = &traffic_[channel.range.row];
   channel.sample_block = sample_orders_[channel.range.row][0];

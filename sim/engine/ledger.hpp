@@ -11,6 +11,7 @@
 
 #include "sim/engine/result.hpp"
 #include "sim/engine/routing.hpp"
+#include "sim/engine/shape_cache.hpp"
 
 namespace warpsim {
 
@@ -56,11 +57,12 @@ class Ledger {
 
 /// All that a site's requests need for as long as they stay in one range, side by side.
 struct alignas(64) Channel {
-  Ledger::Range range;
   Traffic* traffic = nullptr;      ///< The row's, in this thread.
   std::uint64_t sample_block = 0;  ///< Later blocks cannot have the row's sample.
-  Path path;
+  const ShapeCache::Entry* shape = &ShapeCache::kNoEntry;
+  Path path;  ///< With only the shortcuts that hold in the range.
   std::uint32_t site = 0;
+  Ledger::Range range;
 };
 
 /// One thread's share of the counts.
@@ -69,10 +71,10 @@ class Tally {
   /// Orders requests by block, warp and time.
   using SampleOrder = std::array<std::uint64_t, 3>;
 
-  /// `paths` are by site.
+  /// `paths` are by site, and outlive it.
   Tally(Ledger& ledger, std::span<const Path> paths);
 
-  /// As the site's last request left it: only its `path` is sure to be right.
+  /// As the site's last request left it: only its `path` is sure to be right, but for the usual shortcuts.
   Channel& channel_of(std::uint32_t site) { return channels_[site]; }
   void aim(Channel& channel, Address address) {
     if (address - channel.range.low >= channel.range.bytes) [[unlikely]]
@@ -93,6 +95,7 @@ class Tally {
   [[gnu::noinline]] void look_up(Channel& channel, Address address);
 
   Ledger* ledger_;
+  std::span<const Path> paths_;
   std::vector<Channel> channels_;
   std::vector<Traffic> traffic_;
   std::vector<SampleOrder> sample_orders_;

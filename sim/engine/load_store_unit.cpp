@@ -39,12 +39,14 @@ class TexelLines {
 
 Cycle LoadStoreUnit::issue_any(const Request& request, Channel& channel, Issuer& issuer, Worker& worker, Cycle now) {
   const Path& path = channel.path;
-  if (observed_) context_.observer->on_request({worker.requests, sm_, issuer.warp, issuer.block, &request});
+  if (context_.observer != nullptr)
+    context_.observer->on_request({worker.requests, sm_, issuer.warp, issuer.block, &request});
   const bool image = path.space == Space::kTexture || path.space == Space::kSurface;
   const Address first = image || request.mask == 0 ? request.base : request.address(std::countr_zero(request.mask));
   worker.tally.aim(channel, first);
-  ++channel.traffic->instructions;
-  if (request.mask != 0) count_request(request, channel, issuer, worker, now);
+  if (request.mask != 0 && issuer.block <= channel.sample_block) offer_sample(request, channel, issuer, worker, now);
+  // A shape counts one of each, but this request may have none or several.
+  const std::uint64_t instructions = channel.traffic->instructions, requests = channel.traffic->requests;
   Flight flight{channel, worker, issuer, now};
   if (path.op == Operation::kAsyncCopy) {
     copy(flight, request);
@@ -53,13 +55,22 @@ Cycle LoadStoreUnit::issue_any(const Request& request, Channel& channel, Issuer&
   } else if (image) {
     fetch_texels(flight, request);
   } else if (path.space == Space::kLocal) {
-    access_local(flight, request);
+    access_local(flight, request, channel.shape);
   } else {
-    PlacedShape placed = worker.shapes.find(path, request, first);
+    PlacedShape placed = worker.shapes.find(path, request, first, channel.shape);
     if (path.space == Space::kConstant) placed.lines += kConstantBase / kLineBytes;
     pass_on(flight, placed);
   }
-  return finish(flight);
+  channel.traffic->instructions = instructions + 1;
+  channel.traffic->requests = requests + (request.mask != 0 ? 1 : 0);
+  ++worker.requests;
+  return caches_.port().accepts_from(flight.now);
+}
+
+void LoadStoreUnit::pass_on(Flight& flight, PlacedShape placed) {
+  placed.shape->counts.add_to(*flight.channel.traffic);
+  access_lines(flight, placed.shape->footprint.lines(), placed.lines);
+  flight.now += placed.shape->counts.wavefronts;
 }
 
 void LoadStoreUnit::offer_sample(const Request& request, Channel& channel, const Issuer& issuer, Worker& worker,
@@ -76,7 +87,7 @@ Address LoadStoreUnit::local_area(unsigned warp_slot, Address offset) const {
   return offset < frame ? kLocalBase + slot * frame * kWarpSize : 2 * kLocalBase + slot * kLargestFrame * kWarpSize;
 }
 
-void LoadStoreUnit::access_local(Flight& flight, const Request& request) {
+void LoadStoreUnit::access_local(Flight& flight, const Request& request, const ShapeCache::Entry*& latest) {
   const unsigned first_lane = std::countr_zero(request.mask);
   const Address area = local_area(flight.issuer.slot, request.address(first_lane));
   Path word = flight.channel.path;
@@ -91,7 +102,7 @@ void LoadStoreUnit::access_local(Flight& flight, const Request& request) {
       }
       interleaved.lanes = &addresses;
     }
-    pass_on(flight, flight.worker.shapes.find(word, interleaved, interleaved.address(first_lane)));
+    pass_on(flight, flight.worker.shapes.find(word, interleaved, interleaved.address(first_lane), latest));
     if (offset > 0) flight.channel.traffic->lanes -= std::popcount(request.mask);
   }
 }

@@ -8,54 +8,45 @@ namespace warpsim {
 class LoadStoreUnit {
  public:
   LoadStoreUnit(const LaunchContext& context, unsigned sm, const SectoredCache& l2)
-      : context_(context),
-        sm_(sm),
-        observed_(context.observer != nullptr),
-        counts_only_(context.counts_only),
-        caches_(context, sm, l2) {}
+      : context_(context), sm_(sm), caches_(context, sm, l2) {}
 
   SmCaches& caches() { return caches_; }
+  [[nodiscard]] const SmCaches& caches() const { return caches_; }
 
   /// Issues the request at `now`, and returns when the unit can take another.
   Cycle issue(const Request& request, Channel& channel, Issuer& issuer, Worker& worker, Cycle now) {
-    if (!channel.path.direct || request.mask == 0 || observed_) [[unlikely]]
+    if ((channel.path.shortcuts & kDirect) == 0 || request.mask == 0) [[unlikely]]
       return issue_any(request, channel, issuer, worker, now);
     const Address first = request.address(std::countr_zero(request.mask));
     worker.tally.aim(channel, first);
-    ++channel.traffic->instructions;
-    count_request(request, channel, issuer, worker, now);
+    if (issuer.block <= channel.sample_block) [[unlikely]]
+      offer_sample(request, channel, issuer, worker, now);
+    PlacedShape placed = worker.shapes.find(channel.path, request, first, channel.shape);
+    placed.shape->counts.add_to(*channel.traffic);
+    ++worker.requests;
+    const Cycle next = now + placed.shape->counts.wavefronts;
     Flight flight{channel, worker, issuer, now};
-    pass_on(flight, worker.shapes.find(channel.path, request, first));
-    return finish(flight);
+    if ((channel.path.shortcuts & kUsualLoad) != 0) {
+      caches_.read_usual(flight, placed.shape->footprint.lines(), placed.lines);
+    } else if ((channel.path.shortcuts & kUsualStore) != 0) {
+      caches_.write_usual(flight, placed.shape->footprint.lines(), placed.lines);
+    } else {
+      access_lines(flight, placed.shape->footprint.lines(), placed.lines);
+    }
+    return caches_.port().accepts_from(next);
   }
 
  private:
   [[gnu::noinline]] Cycle issue_any(const Request& request, Channel& channel, Issuer& issuer, Worker& worker,
                                     Cycle now);
 
-  void count_request(const Request& request, Channel& channel, const Issuer& issuer, Worker& worker, Cycle now) const {
-    ++channel.traffic->requests;
-    if (issuer.block <= channel.sample_block) [[unlikely]]
-      offer_sample(request, channel, issuer, worker, now);
-  }
-
-  void pass_on(Flight& flight, PlacedShape placed) {
-    placed.shape->counts.add_to(*flight.channel.traffic);
-    if (flight.channel.path.space != Space::kShared)
-      access_lines(flight, placed.shape->footprint.lines(), placed.lines);
-    flight.now += placed.shape->counts.wavefronts;
-  }
-
+  void pass_on(Flight& flight, PlacedShape placed);
   void access_lines(const Flight& flight, std::span<const LineAccess> accesses, std::uint64_t lines) {
-    if (!counts_only_) caches_.access(flight, accesses, lines);
+    if (flight.channel.path.space != Space::kShared && !context_.counts_only)
+      caches_.access(flight.copy(), accesses, lines);
   }
 
-  Cycle finish(const Flight& flight) {
-    ++flight.worker.requests;
-    return caches_.port().accepts_from(flight.now);
-  }
-
-  void access_local(Flight& flight, const Request& request);
+  void access_local(Flight& flight, const Request& request, const ShapeCache::Entry*& latest);
   void copy(Flight& flight, const Request& request);
   void fetch_texels(Flight& flight, const Request& request);
   [[gnu::cold, gnu::noinline]] void offer_sample(const Request& request, Channel& channel, const Issuer& issuer,
@@ -67,7 +58,6 @@ class LoadStoreUnit {
 
   const LaunchContext& context_;
   unsigned sm_;
-  bool observed_, counts_only_;
   SmCaches caches_;
 };
 

@@ -10,7 +10,7 @@ namespace warpsim {
 /// SM cycles since the launch.
 using Cycle = std::uint64_t;
 
-/// Sectors of one L2 line. Every packet goes from one core's cache to another's, so it is kept to 32 bytes.
+/// Sectors of one L2 line. Every packet goes from one core's cache to another's, so it is kept to 16 bytes.
 struct Packet {
   enum Flag : unsigned {
     kWrite = 1 << 4,
@@ -20,24 +20,23 @@ struct Packet {
     /// From a warp that has waited for loads before. Merged replies reach their SMs together, so warps that keep
     /// reading the same lines fall into step, and merge far more often than their clocks here would suggest.
     kInStep = 1 << 8,
+    kMasked = 1 << 9,  ///< Not all bytes of its sectors are meant: see PacketPage.
   };
   static constexpr unsigned kNearShift = 12, kTagShift = 16;
 
-  /// From the top: the tag, the SM's partition, the flags and, for a read, the sectors.
+  /// From the top: the tag, the SM's partition, the flags and the sectors.
   std::uint64_t header;
   std::uint32_t row;  ///< In the Ledger.
   /// A read's ticket for ReadMerge. A write also stands for its site's later ones to that line from that SM in this
   /// epoch, which are sure to find it: this counts them all in its upper half, and their sectors in the lower.
   std::uint32_t detail;
-  ByteMask bytes;  ///< Not for reads, which want whole sectors.
 
   static constexpr std::uint32_t kOneWrite = 1 << 16;
 
   [[nodiscard]] std::uint64_t tag() const { return header >> kTagShift; }
   [[nodiscard]] unsigned near() const { return static_cast<std::uint16_t>(header) >> kNearShift; }
   [[nodiscard]] bool is(unsigned flags) const { return (header & flags) != 0; }
-  [[nodiscard]] SectorMask read_sectors() const { return header & kAllSectors; }
-  [[nodiscard]] bool is_whole() const { return bytes.touched() == bytes.complete(); }
+  [[nodiscard]] SectorMask sectors() const { return header & kAllSectors; }
   [[nodiscard]] unsigned writes() const { return detail / kOneWrite; }
   [[nodiscard]] unsigned written_sectors() const { return detail % kOneWrite; }
 };

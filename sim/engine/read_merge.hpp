@@ -34,10 +34,17 @@ class ReadMerge {
                         << kTickShift;
   }
 
+  /// The stamp of a line that this read has brought in.
+  [[nodiscard]] std::uint32_t first(std::uint32_t ticket, SectorMask sectors) const {
+    return ticket | kFilling | joiners_ * kTwoBitsEach[sectors];
+  }
+
   /// Whether a read joins those in `stamp`; if not, it becomes one of them. For `in_step`, see Packet.
   bool joins(std::uint32_t& stamp, std::uint32_t ticket, SectorMask sectors, bool in_step, bool missed) const {
     const unsigned wanted = kTwoBitsEach[sectors];
-    const unsigned filling = missed ? kFilling : (stamp ^ ticket) >> epoch_shift_ == 0 ? stamp & kFilling : 0;
+    // The epoch is a toss-up, so this takes no branch.
+    const unsigned filling =
+        kFilling * unsigned{missed} | (stamp & kFilling * unsigned{(stamp ^ ticket) >> epoch_shift_ == 0});
     unsigned room = 0;
     if ((stamp ^ ticket) >> kGpcShift == 0) {
       const unsigned tick = ticket >> kTickShift & kLastTick, earlier = stamp >> kTickShift & kLastTick;

@@ -25,19 +25,24 @@ class ReadyQueue {
   explicit ReadyQueue(unsigned slots)
       : rows_(round_up(divide_up(slots, kRowKeys), kRowsAtOnce), Row{Keys{} | kAbsent}) {}
 
-  /// `ready` is not before the latest rebase().
-  void set(unsigned slot, Cycle ready) { put(slot, key_for(ready) | slot); }
-  void remove(unsigned slot) { put(slot, kAbsent); }
+  /// For a slot that is not in the queue. `ready` is not before the latest rebase().
+  void add(unsigned slot, Cycle ready) {
+    const std::uint32_t key = key_for(ready) | slot;
+    put(slot, key);
+    // With a branch, the processor goes on to the next turn before it knows this one's times.
+    if (key < least_) [[unlikely]] {
+      least_ = key;
+      asm volatile("");
+    }
+  }
   void prefetch() const { prefetch_memory(rows_.data(), rows_.size() * sizeof(Row)); }
 
   [[nodiscard]] Entry earliest() const {
-    Keys lowest = Keys{} | kAbsent;
-    for (const Row* row = rows_.data(); row != rows_.data() + rows_.size(); row += kRowsAtOnce)
-      lowest = lesser(lowest, lesser(lesser(row[0].keys, row[1].keys), lesser(row[2].keys, row[3].keys)));
-    lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 4, 5, 6, 7, 0, 1, 2, 3));
-    lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 2, 3, 0, 1, 6, 7, 4, 5));
-    const std::uint32_t least = lesser(lowest, __builtin_shufflevector(lowest, lowest, 1, 0, 3, 2, 5, 4, 7, 6))[0];
-    return least == kAbsent ? Entry{} : Entry{base_ + (least >> kSlotBits), least % (1U << kSlotBits)};
+    return least_ == kAbsent ? Entry{} : Entry{base_ + (least_ >> kSlotBits), least_ % (1U << kSlotBits)};
+  }
+  void remove_earliest() {
+    put(least_ % (1U << kSlotBits), kAbsent);
+    find_least();
   }
 
   [[nodiscard]] unsigned count_ready(Cycle now) const {
@@ -60,10 +65,11 @@ class ReadyQueue {
       }
     }
     base_ += shift;
+    find_least();
   }
 
  private:
-  static constexpr unsigned kSlotBits = 8, kRowKeys = 8, kRowsAtOnce = 4;
+  static constexpr unsigned kSlotBits = 8, kRowKeys = 8, kRowsAtOnce = 8;
   static constexpr Cycle kHorizon = (1U << (32 - kSlotBits)) - 2;
   static constexpr std::uint32_t kAbsent = ~0U;
 
@@ -73,19 +79,29 @@ class ReadyQueue {
   };
 
   static Keys lesser(const Keys& a, const Keys& b) { return a < b ? a : b; }
+  static Keys least_of(const Row* rows) {
+    const auto pair = [&](unsigned first) { return lesser(rows[first].keys, rows[first + 1].keys); };
+    return lesser(lesser(pair(0), pair(2)), lesser(pair(4), pair(6)));
+  }
 
   [[nodiscard]] std::uint32_t key_for(Cycle time) const {
     return static_cast<std::uint32_t>(std::min(time - base_, kHorizon)) << kSlotBits;
   }
 
-  /// Stores the whole row, which the processor can pass straight on to the next scan.
-  void put(unsigned slot, std::uint32_t key) {
-    Keys& keys = rows_[slot / kRowKeys].keys;
-    keys = Keys{0, 1, 2, 3, 4, 5, 6, 7} == slot % kRowKeys ? Keys{} | key : keys;
+  void put(unsigned slot, std::uint32_t key) { reinterpret_cast<std::uint32_t*>(rows_.data())[slot] = key; }
+
+  void find_least() {
+    Keys lowest = least_of(rows_.data());
+    for (const Row* row = rows_.data() + kRowsAtOnce; row != rows_.data() + rows_.size(); row += kRowsAtOnce)
+      [[unlikely]] lowest = lesser(lowest, least_of(row));
+    lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 4, 5, 6, 7, 0, 1, 2, 3));
+    lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 2, 3, 0, 1, 6, 7, 4, 5));
+    least_ = lesser(lowest, __builtin_shufflevector(lowest, lowest, 1, 0, 3, 2, 5, 4, 7, 6))[0];
   }
 
   std::vector<Row> rows_;
   Cycle base_ = 0;
+  std::uint32_t least_ = kAbsent;
 };
 
 }  // namespace warpsim

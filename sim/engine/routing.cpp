@@ -51,9 +51,11 @@ Path path_of(const Gpu& gpu, const Site& site, CacheOperator default_loads) {
   } else {
     path.write = {gpu.l1.write, gpu.l1.write_allocate};
   }
-  path.direct = (site.space == Space::kGlobal || site.space == Space::kShared) && site.op != Operation::kAsyncCopy;
+  if ((site.space == Space::kGlobal || site.space == Space::kShared) && site.op != Operation::kAsyncCopy)
+    path.shortcuts |= kDirect;
   const bool writes_through = path.write.policy == WritePolicy::kThrough && path.write.allocate;
-  path.usual = path.route == Route::kL1 && !path.evict_first && (site.op != Operation::kStore || writes_through);
+  if (path.route == Route::kL1 && !path.evict_first && (site.op != Operation::kStore || writes_through))
+    path.shortcuts |= site.op == Operation::kStore ? kUsualStore : kUsualLoad;
   path.buffered = site.op == Operation::kStore && site.space != Space::kShared;
   path.shape_class = static_cast<std::uint16_t>(static_cast<unsigned>(site.space) |
                                                 static_cast<unsigned>(site.op) << 4 | unsigned{site.width} << 8);

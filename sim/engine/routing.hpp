@@ -8,6 +8,13 @@
 
 namespace warpsim {
 
+/// What lets a request take shorter code, a bit each.
+enum Shortcut : std::uint8_t {
+  kDirect = 1,      ///< Its addresses are the hardware's, and it has no second side.
+  kUsualLoad = 2,   ///< Through L1, to stay there like others.
+  kUsualStore = 4,  ///< That L1 allocates and writes through, to stay there like others.
+};
+
 /// A site, reduced to what its requests need.
 struct Path {
   Space space = Space::kGlobal;
@@ -16,8 +23,7 @@ struct Path {
   Route route = Route::kBypass;
   bool evict_first = false;
   WriteRule write;
-  bool direct = false;  ///< Its requests' addresses are the hardware's, and it has no second side.
-  bool usual = false;   ///< A load through L1, or a store that L1 allocates and writes through, that stays like others.
+  std::uint8_t shortcuts = 0;
   bool buffered = false;          ///< A store that passes the write buffer.
   std::uint16_t shape_class = 0;  ///< All of the path that a Shape depends on.
 };

@@ -16,28 +16,21 @@ namespace warpsim {
 struct Shape {
   /// The fields of Traffic with the same names.
   struct Counts {
-    std::uint64_t lanes = 0, bytes_used = 0, transactions = 0, ideal_transactions = 0, sectors = 0, ideal_sectors = 0;
+    std::uint64_t instructions = 1, requests = 1, lanes = 0, bytes_used = 0;
+    std::uint64_t transactions = 0, ideal_transactions = 0, sectors = 0, ideal_sectors = 0;
     std::uint64_t lines = 0, wavefronts = 0, shared_wavefronts = 0, ideal_shared_wavefronts = 0;
 
     void add_to(Traffic& traffic) const {
-      // Traffic has them in the same order, and saying so lets the compiler add several at once.
-      static_assert(offsetof(Traffic, ideal_shared_wavefronts) - offsetof(Traffic, lanes) ==
-                    offsetof(Counts, ideal_shared_wavefronts));
-      add_words<4>(traffic, offsetof(Counts, lanes));
-      add_words<4>(traffic, offsetof(Counts, sectors));
-      add_words<2>(traffic, offsetof(Counts, shared_wavefronts));
-    }
-
-   private:
-    template <std::size_t kCount>
-    void add_words(Traffic& traffic, std::size_t offset) const {
-      using Words [[gnu::vector_size(8 * kCount)]] = std::uint64_t;
-      std::byte* const total = reinterpret_cast<std::byte*>(&traffic) + offsetof(Traffic, lanes) + offset;
-      Words sum, own;
-      std::memcpy(&sum, total, sizeof sum);
-      std::memcpy(&own, reinterpret_cast<const std::byte*>(this) + offset, sizeof own);
-      sum += own;
-      std::memcpy(total, &sum, sizeof sum);
+      // Traffic begins with them in the same order, and saying so lets the compiler add several at once.
+      static_assert(offsetof(Traffic, ideal_shared_wavefronts) == offsetof(Counts, ideal_shared_wavefronts));
+      using Words [[gnu::vector_size(32)]] = std::uint64_t;
+      for (std::size_t offset = 0; offset < sizeof(Counts); offset += sizeof(Words)) {
+        Words sum, own;
+        std::memcpy(&sum, reinterpret_cast<const std::byte*>(&traffic) + offset, sizeof sum);
+        std::memcpy(&own, reinterpret_cast<const std::byte*>(this) + offset, sizeof own);
+        sum += own;
+        std::memcpy(reinterpret_cast<std::byte*>(&traffic) + offset, &sum, sizeof sum);
+      }
     }
   };
 

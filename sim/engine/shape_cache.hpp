@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "sim/engine/shape.hpp"
+#include "sim/memory/mixing.hpp"
 
 namespace warpsim {
 
@@ -21,20 +22,36 @@ class ShapeCache {
   explicit ShapeCache(const Gpu& gpu)
       : gpu_(gpu), origin_bits_(~Address{std::max(kLineBytes, kWarpSize * gpu.shared.bank_width) - 1}) {}
 
+  struct Key {
+    std::uint64_t kind = 0;    ///< No request has the default, with no lanes.
+    std::uint64_t spread = 0;  ///< The stride, or a hash of the offsets.
+    friend bool operator==(const Key&, const Key&) = default;
+  };
+  /// It stays where it is, but may come to hold another key.
+  struct Entry {
+    Key key;
+    alignas(32) Shape shape;
+    Lanes offsets;
+  };
+  static const Entry kNoEntry;
+
   /// As find_shape(), where `first` is the address of the first active lane. Valid until the next call.
-  PlacedShape find(const Path& path, const Request& request, Address first) {
+  /// `latest` is the caller's to keep for the site, and is looked at first.
+  PlacedShape find(const Path& path, const Request& request, Address first, const Entry*& latest) {
     const Address origin = first & origin_bits_;
     Key key{.kind = std::uint64_t{request.mask} << 32 | (first - origin) << 16 | path.shape_class,
             .spread = static_cast<std::uint64_t>(request.stride)};
-    const Shape* shape = nullptr;
-    if (request.lanes != nullptr) {
-      shape = &find_irregular(key.kind, path, request, origin);
-    } else if (Slot& slot = slot_of(key); slot.key == key && slot.filled) [[likely]] {
-      shape = &slot.entry->shape;
-    } else {
-      shape = &work_out(slot, key, path, request, origin);
+    const std::uint64_t lines = origin / kLineBytes - kBias / kLineBytes;
+    if (request.lanes != nullptr) [[unlikely]]
+      return {&find_irregular(key.kind, path, request, origin), lines};
+    const Entry* entry = latest;
+    if (entry->key != key) {
+      entry = slot_of(key).entry.get();
+      if (entry == nullptr || entry->key != key) [[unlikely]]
+        return {&work_out(key, path, request, origin), lines};
+      latest = entry;
     }
-    return {shape, origin / kLineBytes - kBias / kLineBytes};
+    return {&entry->shape, lines};
   }
 
  private:
@@ -42,32 +59,17 @@ class ShapeCache {
   /// Added to offsets from the origin, so that lanes below the first stay positive.
   static constexpr Address kBias = Address{1} << 56;
 
-  struct Key {
-    std::uint64_t kind = 0;
-    std::uint64_t spread = 0;  ///< The stride, or a hash of the offsets.
-    friend bool operator==(const Key&, const Key&) = default;
-  };
-  struct Entry {
-    Shape shape;
-    Lanes offsets;
-  };
   struct Slot {
-    Key key;
-    bool filled = false;
     std::unique_ptr<Entry> entry;
+    std::uint32_t kept = 0, met = 0;  ///< From the hashes of the entry's key, and of the latest that was not found.
   };
 
-  Slot& slot_of(Key key) {
-    return slots_[(key.kind + std::rotl(key.spread, 25)) * 0x9e3779b97f4a7c15 >> (64 - kIndexBits)];
-  }
+  static std::uint64_t hash_of(Key key) { return (key.kind + std::rotl(key.spread, 25)) * kGoldenFraction; }
+  static std::uint32_t mark_of(Key key) { return static_cast<std::uint32_t>(hash_of(key) >> (32 - kIndexBits)) | 1; }
+  Slot& slot_of(Key key) { return slots_[hash_of(key) >> (64 - kIndexBits)]; }
 
-  const Shape& find_irregular(std::uint64_t kind, const Path& path, const Request& request, Address origin) {
-    constexpr std::uint64_t kIrregular = 1U << 31;
-    Key key{kind | kIrregular, take_offsets(request, origin)};
-    Slot& slot = slot_of(key);
-    const bool known = slot.key == key && slot.filled && same_offsets(*slot.entry);
-    return known ? slot.entry->shape : work_out(slot, key, path, request, origin);
-  }
+  [[gnu::noinline]] const Shape& find_irregular(std::uint64_t kind, const Path& path, const Request& request,
+                                                Address origin);
 
   /// Fills offsets_, and returns their hash.
   std::uint64_t take_offsets(const Request& request, Address origin) {
@@ -88,8 +90,7 @@ class ShapeCache {
     return difference == 0;
   }
 
-  [[gnu::noinline]] const Shape& work_out(Slot& slot, Key key, const Path& path, const Request& request,
-                                          Address origin);
+  [[gnu::noinline]] const Shape& work_out(Key key, const Path& path, const Request& request, Address origin);
 
   const Gpu& gpu_;
   Address origin_bits_;  ///< Changing only these bits of a request's addresses keeps its lines' shapes and its banks.

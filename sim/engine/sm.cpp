@@ -25,16 +25,37 @@ Sm::Sm(const LaunchContext& context, unsigned index, const Dispatcher& dispatche
       warps_(blocks_.size() * warps_per_block_),
       ready_(static_cast<unsigned>(warps_.size())),
       unit_(context, index, l2),
-      issue_cost_(kIssueSteps / context.gpu.sm.schedulers) {
-  for (unsigned slot = 0; slot < blocks_.size(); ++slot) free_.push_back({slot, 0});
+      issue_cost_(kIssueSteps / context.gpu.sm.schedulers),
+      instruction_latency_(context.gpu.sm.instruction_latency),
+      has_locals_(context.launch.local_bytes > 0) {
+  for (unsigned slot = 0; slot < blocks_.size(); ++slot) {
+    blocks_[slot].slot = slot;
+    free_.push_back({slot, 0});
+  }
+  for (unsigned slot = 0; slot < warps_.size(); ++slot) {
+    warps_[slot] = {{.warp = static_cast<std::uint8_t>(slot % warps_per_block_),
+                     .slot = static_cast<std::uint8_t>(slot),
+                     .favour = caches().port().favour_of(slot),
+                     // SMs are alike, so the order is the same in all.
+                     .start_delay = static_cast<std::uint16_t>(scatter(slot, context.gpu.sm.warp_start_cycles))},
+                    &blocks_[slot / warps_per_block_]};
+  }
 }
 
 void Sm::accept(Replay& replay, const Dispatcher::Order& order) {
   next_event_ = resident_blocks() == 0 ? order.start : std::min(next_event_, order.start);
   const unsigned slot = free_.front().slot;
   free_.erase(free_.begin());
-  if (!blocks_[slot].stream) blocks_[slot].stream = replay.open(index_);
+  if (!blocks_[slot].stream) open_streams(replay, slot);
   arrivals_.push_back({slot, order.block, order.start});
+}
+
+// Streams that are opened together lie together, and cost less to bring back into the processor's caches.
+void Sm::open_streams(Replay& replay, unsigned needed) {
+  const std::uint64_t likely = context_.launch.grid.count() / context_.gpu.sm.count;
+  for (Block& block : blocks_) {
+    if (!block.stream && (block.slot == needed || block.slot < likely)) block.stream = replay.open(index_);
+  }
 }
 
 void Sm::start(const Arrival& arrival) {
@@ -42,13 +63,12 @@ void Sm::start(const Arrival& arrival) {
   block.stream->start(arrival.block);
   block.live_warps = warps_per_block_;
   block.barriers = {};
-  for (unsigned warp = 0; warp < warps_per_block_; ++warp) {
-    const unsigned slot = arrival.slot * warps_per_block_ + warp;
-    warps_[slot] = {
-        {.block = arrival.block, .warp = static_cast<std::uint8_t>(warp), .slot = static_cast<std::uint8_t>(slot)},
-        arrival.slot};
-    // SMs are alike, so the order is the same in all.
-    ready_.set(slot, arrival.start + scatter(slot, context_.gpu.sm.warp_start_cycles));
+  const Cycle start = arrival.start;
+  for (Warp& warp : std::span(warps_).subspan(std::size_t{arrival.slot} * warps_per_block_, warps_per_block_)) {
+    warp.block = arrival.block;
+    warp.arrival = 0;
+    warp.has_waited = false;
+    ready_.add(warp.slot, start + warp.start_delay);
   }
 }
 
@@ -60,10 +80,10 @@ void Sm::prefetch() const {
   for (const Block& block : blocks_) prefetch_memory(block.stream.get());
 }
 
-void Sm::run(Worker& worker) {
+void Sm::run(Worker& worker, const Sm* next_sm) {
   const Epoch& epoch = context_.epoch;
   prefetch();
-  unit_.caches().start_epoch(worker);
+  unit_.caches().start_epoch(worker, next_sm != nullptr ? &next_sm->unit_.caches() : nullptr);
   for (const Block& block : blocks_) {
     if (block.stream) block.stream->prefetch();
   }
@@ -72,103 +92,114 @@ void Sm::run(Worker& worker) {
   arrivals_.clear();
   taken_ = 0;
   now_ = std::max(now_, epoch.start);
-  run_vectorised([&] {
-    for (;;) {
-      const ReadyQueue::Entry next = ready_.earliest();
-      next_event_ = std::max(now_, next.ready);
-      if (next_event_ >= epoch.end) return;
-      now_ = next_event_;
-      issue_turn(warps_[next.slot], worker);
+  epoch_end_ = epoch.end;
+  has_wide_vectors() ? issue_turns_widely(worker) : issue_turns(worker);
+}
+
+WARPSIM_WIDE_VECTORS void Sm::issue_turns_widely(Worker& worker) { issue_turns(worker); }
+
+void Sm::issue_turns(Worker& worker) {
+  for (;;) {
+    ReadyQueue::Entry next = ready_.earliest();
+    const Cycle begin = std::max(now_, next.ready);
+    if (begin >= epoch_end_) {
+      next_event_ = begin;
+      return;
     }
-  });
+    now_ = begin;
+    ready_.remove_earliest();
+    worker.next_tags.step();
+    issue_turn(warps_[next.slot], worker);
+  }
+}
+
+// Schedulers favour the warp that is running. That matters to the reuse of its own local memory, and is followed only
+// then: data that warps share fares as if they took turns.
+Sm::Turn Sm::prolong(Turn turn, Warp& warp, Worker& worker) {
+  for (unsigned bursts = 1; bursts < kMostBurstsInTurn && turn.end < epoch_end_ + kMostOverrun; ++bursts) {
+    if (worker.burst.stop != Stop::kFull) break;
+    turn.end = issue_burst(warp, worker, turn.end);
+    turn.instructions += worker.burst.instructions;
+  }
+  return turn;
 }
 
 void Sm::issue_turn(Warp& warp, Worker& worker) {
-  Block& block = blocks_[warp.block_slot];
-  Burst& burst = worker.burst;
-  block.advanced = true;
+  const Burst& burst = worker.burst;
+  warp.home->advanced = true;
+  Turn turn{issue_burst(warp, worker, now_), burst.instructions};
+  if (has_locals_) [[unlikely]]
+    turn = prolong(turn, warp, worker);
   const Cycle begin = now_;
-  std::uint64_t instructions = 0;
-  // Schedulers favour the warp that is running. That matters to the reuse of its own local memory, and is followed only
-  // then: data that warps share fares as if they took turns.
-  unsigned bursts = 0;
-  do {
-    burst.clear();
-    block.stream->advance(warp.warp, burst);
-    instructions += burst.instructions;
-    issue_requests(warp, worker);
-  } while (burst.stop == Stop::kFull && context_.launch.local_bytes > 0 && ++bursts < kMostBurstsInTurn &&
-           now_ < context_.epoch.end + kMostOverrun);
-  worker.instructions += instructions;
-  issue_free_ = std::max(issue_free_, begin * kIssueSteps) + instructions * issue_cost_;
-  now_ = std::max({now_, issue_free_ / kIssueSteps, begin + 1});
+  worker.instructions += turn.instructions;
+  issue_free_ = std::max(issue_free_, begin * kIssueSteps) + turn.instructions * issue_cost_;
+  now_ = std::max({turn.end, issue_free_ / kIssueSteps, begin + 1});
 
   // One warp's instructions mostly depend on each other, so alone it runs far below the SM's issue rate.
-  const Cycle own = instructions * context_.gpu.sm.instruction_latency;
+  const Cycle own = turn.instructions * instruction_latency_;
   const Cycle done = std::max(now_, begin + own);
-  switch (burst.stop) {
-    case Stop::kFull:
-      return ready_.set(warp.slot, done);
-    case Stop::kWait:
-      warp.has_waited = true;
-      return ready_.set(warp.slot, std::max(done, warp.arrival + own));
-    case Stop::kYield:
-      return ready_.set(warp.slot, std::max({done, warp.arrival, context_.epoch.end}));
-    case Stop::kBarrier:
-      return arrive(warp, burst.barrier, done);
-    case Stop::kExit:
-      return retire(warp, std::max(done, warp.arrival));
+  if (burst.stop == Stop::kWait) {
+    warp.has_waited = true;
+    ready_.add(warp.slot, std::max(done, warp.arrival + own));
+  } else if (burst.stop == Stop::kExit) {
+    retire(warp, std::max(done, warp.arrival));
+  } else if (burst.stop == Stop::kBarrier) {
+    arrive(warp, burst.barrier, done);
+  } else {
+    ready_.add(warp.slot, burst.stop == Stop::kYield ? std::max({done, warp.arrival, epoch_end_}) : done);
   }
 }
 
-void Sm::issue_requests(Warp& warp, Worker& worker) {
-  const Gpu& gpu = context_.gpu;
-  const Burst& burst = worker.burst;
-  Cycle now = now_;
-  bool stored = false;
+Cycle Sm::issue_burst(Warp& warp, Worker& worker, Cycle now) {
+  Burst& burst = worker.burst;
+  burst.clear();
+  warp.home->stream->advance(warp.warp, burst);
+  const Request* last_store = nullptr;
   warp.contenders = 1;
-  unsigned last_store = 0;
   for (const Request& request : burst.requests()) {
     Channel& channel = worker.tally.channel_of(request.site);
     if (channel.path.buffered) {
-      const auto index = static_cast<unsigned>(&request - burst.requests().data());
-      // The SM's clock does not stop for one warp's arithmetic, but the write buffer would have drained meanwhile.
-      const unsigned gap = burst.issued_after(index) - burst.issued_after(last_store);
-      if (stored && gap * gpu.sm.instruction_latency > gpu.l1.write_buffer.hold_cycles)
-        unit_.caches().port().flush_writes();
-      if (stored) warp.contenders = static_cast<std::uint8_t>(std::min(ready_.count_ready(now), gpu.sm.schedulers));
-      stored = true;
-      last_store = index;
+      if (last_store != nullptr) {
+        const auto place = [&](const Request* store) { return static_cast<unsigned>(store - burst.requests().data()); };
+        follow_store(warp, burst.issued_after(place(&request)) - burst.issued_after(place(last_store)), now);
+      }
+      last_store = &request;
     }
     now = unit_.issue(request, channel, warp, worker, now);
   }
-  now_ = now;
+  return now;
+}
+
+// The SM's clock does not stop for one warp's arithmetic, but the write buffer would have drained meanwhile.
+void Sm::follow_store(Warp& warp, unsigned gap, Cycle now) {
+  const Gpu& gpu = context_.gpu;
+  if (gap * gpu.sm.instruction_latency > gpu.l1.write_buffer.hold_cycles) caches().port().flush_writes();
+  run_vectorised(
+      [&] { warp.contenders = static_cast<std::uint8_t>(std::min(1 + ready_.count_ready(now), gpu.sm.schedulers)); });
 }
 
 void Sm::arrive(const Warp& warp, const Barrier& barrier, Cycle when) {
-  Block& block = blocks_[warp.block_slot];
+  Block& block = *warp.home;
   BarrierState& state = block.barriers[barrier.id % block.barriers.size()];
   ++state.arrived;
   state.expected = barrier.warps;
   if (barrier.arrive_only) {
-    ready_.set(warp.slot, when);
+    ready_.add(warp.slot, when);
   } else {
-    ready_.remove(warp.slot);
     state.waiting |= 1U << warp.warp;
     ++block.waiting_warps;
   }
-  open_if_complete(warp.block_slot, state, when);
+  open_if_complete(block, state, when);
   check_for_deadlock(warp);
 }
 
 void Sm::retire(const Warp& warp, Cycle when) {
-  Block& block = blocks_[warp.block_slot];
-  ready_.remove(warp.slot);
+  Block& block = *warp.home;
   block.last_exit = std::max(block.last_exit, when);
   if (--block.live_warps == 0) {
-    replace_block(warp.block_slot, block.last_exit);
+    replace_block(block.slot, block.last_exit);
   } else if (block.waiting_warps > 0) {
-    for (BarrierState& state : block.barriers) open_if_complete(warp.block_slot, state, when);
+    for (BarrierState& state : block.barriers) open_if_complete(block, state, when);
     check_for_deadlock(warp);
   }
 }
@@ -182,18 +213,17 @@ void Sm::replace_block(unsigned slot, Cycle finished) {
   start({slot, order->block, std::max(order->start, now_ + context_.gpu.l2.latency)});
 }
 
-void Sm::open_if_complete(unsigned block_slot, BarrierState& barrier, Cycle when) {
-  Block& block = blocks_[block_slot];
+void Sm::open_if_complete(Block& block, BarrierState& barrier, Cycle when) {
   // Warps that have exited count as having arrived.
   const bool everyone = barrier.expected == 0 || barrier.expected >= warps_per_block_;
   if (barrier.arrived < (everyone ? block.live_warps : barrier.expected)) return;
-  for_each_bit(barrier.waiting, [&](unsigned warp) { ready_.set(block_slot * warps_per_block_ + warp, when); });
+  for_each_bit(barrier.waiting, [&](unsigned warp) { ready_.add(block.slot * warps_per_block_ + warp, when); });
   block.waiting_warps -= std::popcount(barrier.waiting);
   barrier = {};
 }
 
 void Sm::check_for_deadlock(const Warp& warp) const {
-  const Block& block = blocks_[warp.block_slot];
+  const Block& block = *warp.home;
   if (block.waiting_warps < block.live_warps) return;
   const Dim3 at = context_.launch.grid.position_of(warp.block);
   throw InputError(

@@ -35,8 +35,8 @@ class alignas(64) Sm {
 
   /// Between epochs. Requires a free slot.
   void accept(Replay& replay, const Dispatcher::Order& order);
-  /// Runs to the end of the context's epoch.
-  void run(Worker& worker);
+  /// Runs to the end of the context's epoch. `next_sm`, if not null, is the one that the thread will probably run next.
+  void run(Worker& worker, const Sm* next_sm);
   /// Between epochs: BlockStream::publish() for each block that ran in the last.
   void publish();
 
@@ -47,7 +47,7 @@ class alignas(64) Sm {
   };
   struct Block {
     std::unique_ptr<BlockStream> stream;
-    unsigned live_warps = 0, waiting_warps = 0;
+    unsigned slot = 0, live_warps = 0, waiting_warps = 0;
     bool advanced = false;
     Cycle last_exit = 0;
     std::array<BarrierState, 16> barriers;
@@ -58,17 +58,28 @@ class alignas(64) Sm {
     Cycle start = 0;
   };
   struct Warp : Issuer {
-    unsigned block_slot = 0;
+    Block* home = nullptr;
+  };
+  struct Turn {
+    Cycle end = 0;  ///< Of its last request.
+    std::uint64_t instructions = 0;
   };
 
   void prefetch() const;
+  void open_streams(Replay& replay, unsigned needed);
   void start(const Arrival& arrival);
+  void issue_turns(Worker& worker);
+  void issue_turns_widely(Worker& worker);
   void issue_turn(Warp& warp, Worker& worker);
-  void issue_requests(Warp& warp, Worker& worker);
+  [[gnu::noinline]] Turn prolong(Turn turn, Warp& warp, Worker& worker);
+  /// Returns when the load/store unit is free again.
+  Cycle issue_burst(Warp& warp, Worker& worker, Cycle now);
+  /// Before a store that comes `gap` instructions after another of its burst.
+  [[gnu::noinline]] void follow_store(Warp& warp, unsigned gap, Cycle now);
   void arrive(const Warp& warp, const Barrier& barrier, Cycle when);
   void retire(const Warp& warp, Cycle when);
   [[gnu::noinline]] void replace_block(unsigned slot, Cycle finished);
-  void open_if_complete(unsigned block_slot, BarrierState& barrier, Cycle when);
+  [[gnu::noinline]] void open_if_complete(Block& block, BarrierState& barrier, Cycle when);
   [[gnu::noinline]] void check_for_deadlock(const Warp& warp) const;
 
   const LaunchContext& context_;
@@ -80,9 +91,11 @@ class alignas(64) Sm {
   std::vector<Arrival> arrivals_;
   ReadyQueue ready_;
   LoadStoreUnit unit_;
-  /// When the schedulers can next issue, in 1/kIssueSteps of a cycle, and when the load/store unit can.
+  /// When the schedulers can next issue, and how long an instruction takes them, in 1/kIssueSteps of a cycle.
   std::uint64_t issue_free_ = 0, issue_cost_;
-  Cycle now_ = 0, next_event_ = 0, last_exit_ = 0;
+  Cycle instruction_latency_;
+  bool has_locals_;
+  Cycle epoch_end_ = 0, now_ = 0, next_event_ = 0, last_exit_ = 0;
 };
 
 }  // namespace warpsim

@@ -12,16 +12,31 @@ SmCaches::SmCaches(const LaunchContext& context, unsigned sm, const SectoredCach
       sm_(sm),
       l1_(context.gpu.l1, context.occupancy.l1_bytes, *context.arena),
       port_(context, sm, l2),
-      usual_(l1_.is(kUsualL1) && context.gpu.l1.write != WritePolicy::kBack &&
-             context.gpu.l1.local_write != WritePolicy::kBack && port_.is_usual()),
       // The recorder, whose launches say where their blocks ran, clears them between its passes.
       local_lines_kept_(context.gpu.l1.keeps_local && context.launch.block_sms.empty()) {}
 
-void SmCaches::start_epoch(Worker& worker) {
+bool SmCaches::are_usual(const LaunchContext& context) {
+  const Gpu& gpu = context.gpu;
+  const bool writes_back = gpu.l1.write == WritePolicy::kBack || gpu.l1.local_write == WritePolicy::kBack;
+  // Stores that go by groups of lanes can have one line twice.
+  const bool grouped = gpu.coalescer.store.groups != LaneGroups::kWarp;
+  return kUsualL1.describes(gpu.l1, context.occupancy.l1_bytes) && !writes_back && !grouped &&
+         kUsualL2.describes(gpu.l2, gpu.l2.size / gpu.l2.partitions) && has_wide_vectors();
+}
+
+void SmCaches::start_epoch(Worker& worker, const SmCaches* next) {
+  worker_ = &worker;
   latest_ = std::exchange(activity_, {});
-  // Fetching all of L1's tags costs about as much as waiting for a few of them.
-  if (latest_.lookups > l1_.tags().capacity() / 256) l1_.tags().prefetch_all();
-  if (latest_.partial_writes > l1_.tags().capacity() / 16) l1_.prefetch_written();
+  // Fetching all of L1's tags costs about as much as waiting for a few of them. Other SMs do much as this one does.
+  worker.next_tags = worker.next_written = {};
+  if (latest_.lookups > l1_.tags().capacity() / 256) {
+    prefetch_memory(l1_.tags().memory());
+    if (next != nullptr) worker.next_tags = Trickle(next->l1_.tags().memory());
+  }
+  if (latest_.partial_writes > l1_.tags().capacity() / 16) {
+    prefetch_memory(l1_.written_memory());
+    if (next != nullptr) worker.next_written = Trickle(next->l1_.written_memory());
+  }
   if (context_.blocks_left_out > 0) stale_lines_.top_up(l1_, context_.blocks_left_out);
   port_.start_epoch(worker);
 }
@@ -37,35 +52,71 @@ void SmCaches::end_launch(Worker& worker) {
   });
 }
 
-void SmCaches::read_past_l1(const Flight& flight, Accesses accesses, std::uint64_t lines) {
-  CrossbarPort::Reads reads(port_, flight);
+void SmCaches::read(const Flight& flight, const SectoredCache& cache, Accesses accesses, std::uint64_t lines) {
+  Outcome outcome{.longest_wait = cache.spec().latency};
   for (const LineAccess& access : accesses) {
-    flight.issuer.arrival = std::max(flight.issuer.arrival, reads.send<false>(access.line + lines, access.sectors));
+    cache.for_each_tag(access, lines, [&](const TagAccess& part) {
+      read_tag<false>(flight, cache, part, outcome, [&](Miss miss) {
+        ++activity_.misses;
+        *miss.stamp =
+            static_cast<std::uint32_t>(CrossbarPort::Reads<false>(port_, flight).send(miss.line, miss.sectors));
+      });
+    });
   }
+  outcome.add_to_read(flight);
+}
+
+void SmCaches::write(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+  Outcome outcome;
+  for (const LineAccess& access : accesses) {
+    bool held = flight.channel.path.write.policy == WritePolicy::kBack;
+    TagArray::Slot slot;
+    l1_.for_each_tag(access, lines, [&](const TagAccess& part) {
+      slot = write_tag<false>(flight, l1_, part, outcome);
+      held = held && slot;
+    });
+    if (held) continue;
+    const bool merges = slot && context_.gpu.l1.write_buffer.lines > 0 && SectoredCache::dirty(slot) == 0;
+    CrossbarPort::Writes<false>(port_, flight)
+        .send(access, lines, merges ? CrossbarPort::Link(slot) : CrossbarPort::Link());
+  }
+  outcome.add_to(*flight.channel.traffic);
+}
+
+void SmCaches::read_past_l1(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+  CrossbarPort::Reads<false> reads(port_, flight);
+  for (const LineAccess& access : accesses) reads.send(access.line + lines, access.sectors);
 }
 
 void SmCaches::modify(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+  Outcome outcome;  // stays empty, since atomics bypass L1
   for (const LineAccess& access : accesses) {
-    l1_.for_each_tag(access, lines, [&](const TagAccess& part) { write_tag<false>(flight, l1_, part); });
+    l1_.for_each_tag(access, lines, [&](const TagAccess& part) { write_tag<false>(flight, l1_, part, outcome); });
     port_.send_at_once(flight, access, lines, Packet::kAtomic);
     if (flight.channel.path.op != Operation::kAtomic) continue;
     flight.channel.traffic->crossbar_reads += count_sectors(access.sectors);
     flight.issuer.arrival =
-        std::max(flight.issuer.arrival, flight.now + port_.latency_for(flight).of(access.line + lines));
+        std::max(flight.issuer.arrival, flight.now + port_.latency_for<false>(flight).of(access.line + lines));
   }
 }
 
-void SmCaches::access_any(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+void SmCaches::access(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+  if (accesses.empty()) return;
   const Path& path = flight.channel.path;
+  activity_.lookups += accesses.size();
+  if (path.op == Operation::kStore) activity_.count_store(accesses);
+  const unsigned shortcuts = accesses.size() <= kWarpSize ? path.shortcuts : 0;
+  if ((shortcuts & kUsualLoad) != 0) return read_many(flight, accesses, lines);
+  if ((shortcuts & kUsualStore) != 0) return write_many(flight, accesses, lines);
+
   const bool reads = path.op == Operation::kLoad || path.op == Operation::kAsyncCopy;
   const SectoredCache& cache =
       path.route == Route::kTextureCache || path.route == Route::kConstantCache ? read_only_cache(flight) : l1_;
   run_vectorised([&] {
     if (reads) {
-      path.route == Route::kBypass ? read_past_l1(flight, accesses, lines)
-                                   : read<false>(flight, cache, accesses, lines);
+      path.route == Route::kBypass ? read_past_l1(flight, accesses, lines) : read(flight, cache, accesses, lines);
     } else {
-      path.op == Operation::kStore ? write<false>(flight, accesses, lines) : modify(flight, accesses, lines);
+      path.op == Operation::kStore ? write(flight, accesses, lines) : modify(flight, accesses, lines);
     }
   });
 }

@@ -18,32 +18,74 @@ class SmCaches {
   SmCaches(const LaunchContext& context, unsigned sm, const SectoredCache& l2);
 
   CrossbarPort& port() { return port_; }
-  void start_epoch(Worker& worker);
+  /// `next`, if not null, are those that the thread will probably run next.
+  void start_epoch(Worker& worker, const SmCaches* next);
   /// Sends on what a write-back L1 still holds of global memory. Local memory dies with its threads.
   void end_launch(Worker& worker);
 
+  /// Whether the launch's caches allow kUsualLoad and kUsualStore.
+  static bool are_usual(const LaunchContext& context);
+
   /// Takes the accesses with their lines moved up by `lines`.
-  void access(const Flight& flight, Accesses accesses, std::uint64_t lines) {
-    activity_.lookups += accesses.size();
-    // The copy lets the usual path keep its own in registers.
-    if (!usual_ || !flight.channel.path.usual)
-      return access_any({flight.channel, flight.worker, flight.issuer, flight.now}, accesses, lines);
-    if (flight.channel.path.op == Operation::kStore) return write<true>(flight, accesses, lines);
-    read<true>(flight, l1_, accesses, lines);
-  }
+  [[gnu::noinline]] void access(const Flight& flight, Accesses accesses, std::uint64_t lines);
+
+  // The same for a request with Shortcut::kUsualLoad or kUsualStore, and at least one line.
+  void read_usual(const Flight& flight, Accesses accesses, std::uint64_t lines);
+  void write_usual(const Flight& flight, Accesses accesses, std::uint64_t lines);
 
  private:
-  [[gnu::noinline]] void access_any(const Flight& flight, Accesses accesses, std::uint64_t lines);
+  /// Sectors that a cache is to fetch, and where it notes when they arrive.
+  struct Miss {
+    std::uint64_t line;
+    SectorMask sectors;
+    std::uint32_t* stamp;
+  };
 
-  // Most requests take a usual path through usual caches with no observer. For them the code below is compiled a second
-  // time, with kUsual, which leaves out all other cases.
-  template <bool kUsual>
-  void read(const Flight& flight, const SectoredCache& from, Accesses accesses, std::uint64_t lines);
-  template <bool kUsual>
-  void write(const Flight& flight, Accesses accesses, std::uint64_t lines);
+  /// Of some look-ups of one request.
+  struct Outcome {
+    std::uint64_t lookups = 0, misses = 0;  ///< In the cache's own sectors.
+    std::uint32_t longest_wait = 0;         ///< For a sector that hits.
+
+    void count(const SectoredCache& cache, SectorMask wanted, SectorMask missed) {
+      const int shift = std::countr_zero(cache.spec().sector / kSectorBytes);
+      lookups += count_sectors(wanted) >> shift;
+      misses += count_sectors(missed) >> shift;
+    }
+    void add_to(Traffic& traffic) const {
+      traffic.l1_lookups += lookups;
+      traffic.l1_hits += lookups - misses;
+    }
+    void add_to_read(const Flight& flight) const {
+      add_to(*flight.channel.traffic);
+      flight.issuer.arrival = std::max(flight.issuer.arrival, flight.now + longest_wait);
+    }
+  };
+
+  // What a line does in a cache. Most requests take a usual path through usual caches with no observer. For them these
+  // are compiled a second time, with kUsual, which leaves out all other cases.
+
+  /// Calls `fetch(Miss)` for what the cache lacks.
+  template <bool kUsual, class Fetch>
+  void read_tag(const Flight& flight, const SectoredCache& cache, const TagAccess& part, Outcome& outcome, Fetch fetch);
   /// Returns the line's place in L1 afterwards.
   template <bool kUsual>
-  TagArray::Slot write_tag(const Flight& flight, const SectoredCache& l1, const TagAccess& part);
+  TagArray::Slot write_tag(const Flight& flight, const SectoredCache& l1, const TagAccess& part, Outcome& outcome);
+
+  // The rest of a usual request, in usual_access.cpp. Each is apart so that it has the processor's registers to itself.
+  // Of a request with many lines, all pass through L1 before any goes on to the port: the processor overlaps the trips
+  // of two short loops far better than those of one long one.
+  static constexpr std::size_t kFewLines = 4;
+  /// Returns the line's stamp.
+  [[gnu::noinline]] std::uint32_t fetch_one(const Channel& channel, Issuer& issuer, Cycle now, std::uint64_t line,
+                                            SectorMask sectors);
+  [[gnu::noinline]] void write_one(const Channel& channel, Issuer& issuer, Cycle now, const LineAccess& access,
+                                   std::uint64_t lines);
+  /// These two take up to a line for each lane.
+  [[gnu::noinline]] void read_many(const Flight& flight, Accesses accesses, std::uint64_t lines);
+  [[gnu::noinline]] void write_many(const Flight& flight, Accesses accesses, std::uint64_t lines);
+
+  void read(const Flight& flight, const SectoredCache& cache, Accesses accesses, std::uint64_t lines);
+  void write(const Flight& flight, Accesses accesses, std::uint64_t lines);
   void read_past_l1(const Flight& flight, Accesses accesses, std::uint64_t lines);
   /// Atomics run in L2, and leave no stale copy in L1.
   void modify(const Flight& flight, Accesses accesses, std::uint64_t lines);
@@ -55,25 +97,23 @@ class SmCaches {
   [[gnu::noinline]] void announce(const Flight& flight, const SectoredCache& cache, TagAccess part, Lookup lookup,
                                   bool write) const;
 
-  static void count_lookup(Traffic& traffic, const SectoredCache& cache, SectorMask wanted, SectorMask hit) {
-    const int shift = std::countr_zero(cache.spec().sector / kSectorBytes);
-    traffic.l1_lookups += count_sectors(wanted) >> shift;
-    traffic.l1_hits += count_sectors(hit) >> shift;
-  }
-
   /// Stamps keep 32 bits of the clock; one that seems further ahead than this is from the past.
   static constexpr std::uint32_t kLongestWait = 1 << 16;
 
   const LaunchContext& context_;
   unsigned sm_;
+  Worker* worker_ = nullptr;  ///< Of this epoch.
   SectoredCache l1_;
   CrossbarPort port_;
-  bool usual_;
   /// Whether the ways that are still empty stand for local lines that an earlier run of the kernel left there.
   bool local_lines_kept_;
   /// Counted in lines.
   struct Activity {
     unsigned lookups = 0, misses = 0, partial_writes = 0;
+
+    void count_store(Accesses accesses) {
+      if (accesses.front().sectors != accesses.front().complete) partial_writes += accesses.size();
+    }
   };
   Activity activity_, latest_;  ///< In this epoch, and in the last.
   StaleLines stale_lines_;
@@ -82,64 +122,63 @@ class SmCaches {
   std::optional<SectoredCache> constant_;
 };
 
-template <bool kUsual>
-void SmCaches::read(const Flight& flight, const SectoredCache& from, Accesses accesses, std::uint64_t lines) {
-  SectoredCache cache = from.local_copy<kUsual, kUsualL1>();
-  const auto now = static_cast<std::uint32_t>(flight.now);
-  std::uint32_t longest = cache.spec().latency;
-  Miss *const misses = flight.worker.misses.data(), *missed = misses;
-  for (const LineAccess& access : accesses) {
-    cache.for_each_tag(access, lines, [&](const TagAccess& part) {
-      Lookup lookup = cache.read(part, [&](const Drain& drain) {
-        if (!kUsual) write_back(flight, drain);
+inline void SmCaches::read_usual(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+  activity_.lookups += accesses.size();
+  if (accesses.size() > kFewLines) [[unlikely]]
+    return read_many(flight.copy(), accesses, lines);
+  const LineAccess *next = accesses.data(), *const end = next + accesses.size();
+  do {
+    SectoredCache l1 = l1_.local_copy<true, kUsualL1>();
+    Outcome outcome{.longest_wait = l1.spec().latency};
+    l1.for_each_tag(*next, lines, [&](const TagAccess& part) {
+      read_tag<true>(flight, l1, part, outcome, [&](Miss miss) {
+        *miss.stamp = fetch_one(flight.channel, flight.issuer, flight.now, miss.line, miss.sectors);
       });
-      count_lookup(*flight.channel.traffic, cache, lookup.wanted, lookup.wanted & ~lookup.missed);
-      // The stamp is when the line's latest fill arrives. A sector on its way counts as a hit, but the warp waits.
-      std::uint32_t& stamp = lookup.slot.stamp();
-      if (lookup.missed != 0) {
-        *missed++ = {cache.line_of(part.tag), lookup.fetched, &stamp};
-      } else {
-        // Whether it has arrived is a toss-up, so this takes no branch.
-        longest = std::max(longest, (stamp - now) * (unsigned{stamp - now < kLongestWait} & unsigned{stamp != 0}));
-      }
-      if (!kUsual && context_.observer != nullptr) announce(flight, from, part, lookup, false);
-      if (!kUsual && flight.channel.path.evict_first) end_use(flight, from, part, lookup.slot);
     });
-  }
+    outcome.add_to_read(flight);
+  } while (++next != end);
+}
 
-  Cycle arrival = std::max(flight.issuer.arrival, flight.now + longest);
-  if (missed != misses) {
-    activity_.misses += missed - misses;
-    CrossbarPort::Reads reads(port_, flight);
-    for (const Miss& miss : std::span(misses, missed)) {
-      const Cycle filled = reads.send<kUsual>(miss.line, miss.sectors);
-      *miss.stamp = static_cast<std::uint32_t>(filled);
-      arrival = std::max(arrival, filled);
+inline void SmCaches::write_usual(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+  activity_.lookups += accesses.size();
+  activity_.count_store(accesses);
+  if (accesses.size() > kFewLines) [[unlikely]]
+    return write_many(flight.copy(), accesses, lines);
+  for (const LineAccess& access : accesses) write_one(flight.channel, flight.issuer, flight.now, access, lines);
+}
+
+template <bool kUsual, class Fetch>
+void SmCaches::read_tag(const Flight& flight, const SectoredCache& cache, const TagAccess& part, Outcome& outcome,
+                        Fetch fetch) {
+  const auto drain = [&](const Drain& line) {
+    if (!kUsual) write_back(flight, line);
+  };
+  const auto finish = [&](const Lookup& lookup) {
+    outcome.count(cache, lookup.wanted, lookup.missed);
+    // The stamp is when the line's latest fill arrives. A sector on its way counts as a hit, but the warp waits.
+    std::uint32_t& stamp = lookup.slot.stamp();
+    if (lookup.tag_hit && lookup.missed == 0) {
+      // Whether it has arrived is a toss-up, so this takes no branch.
+      const std::uint32_t wait = stamp - static_cast<std::uint32_t>(flight.now);
+      const unsigned pending = unsigned{wait < kLongestWait} & unsigned{stamp != 0};
+      outcome.longest_wait = std::max(outcome.longest_wait, wait * pending);
+    } else {
+      fetch(Miss{cache.line_of(part.tag), lookup.fetched, &stamp});
     }
-  }
-  flight.issuer.arrival = arrival;
-}
-
-template <bool kUsual>
-void SmCaches::write(const Flight& flight, Accesses accesses, std::uint64_t lines) {
-  SectoredCache l1 = l1_.local_copy<kUsual, kUsualL1>();
-  if (!accesses.empty() && accesses.front().sectors != accesses.front().complete)
-    activity_.partial_writes += accesses.size();
-  for (const LineAccess& access : accesses) {
-    bool held = !kUsual && flight.channel.path.write.policy == WritePolicy::kBack;
-    TagArray::Slot slot;
-    l1.for_each_tag(access, lines, [&](const TagAccess& part) {
-      slot = write_tag<kUsual>(flight, l1, part);
-      held = held && slot;
-    });
-    // A line that can collide was there, so write_tag() has counted a hit.
-    if (!held && port_.write<kUsual>(flight, access, lines, slot) == CrossbarPort::Written::kInCollision)
-      flight.channel.traffic->l1_hits -= count_sectors(access.sectors);
+  };
+  if constexpr (kUsual) {
+    cache.read(part, drain, finish);
+  } else {
+    Lookup lookup = cache.read(part, drain);
+    finish(lookup);
+    if (context_.observer != nullptr) announce(flight, cache, part, lookup, false);
+    if (flight.channel.path.evict_first) end_use(flight, cache, part, lookup.slot);
   }
 }
 
 template <bool kUsual>
-TagArray::Slot SmCaches::write_tag(const Flight& flight, const SectoredCache& l1, const TagAccess& part) {
+TagArray::Slot SmCaches::write_tag(const Flight& flight, const SectoredCache& l1, const TagAccess& part,
+                                   Outcome& outcome) {
   const Path& path = flight.channel.path;
   WriteRule rule = kUsual ? WriteRule{WritePolicy::kThrough, true} : path.write;
   Lookup lookup = l1.write(part, rule, flight.channel.range.row, [&](const Drain& drain) {
@@ -147,8 +186,9 @@ TagArray::Slot SmCaches::write_tag(const Flight& flight, const SectoredCache& l1
   });
   if (!kUsual && path.route == Route::kBypass) return {};
   // A store needs no data, so it hits if the tag is there.
-  if (path.space == Space::kLocal && local_lines_kept_ && !lookup.evicted_tag) lookup.tag_hit = true;
-  count_lookup(*flight.channel.traffic, l1, lookup.wanted, lookup.tag_hit ? lookup.wanted : 0);
+  if (!lookup.tag_hit && !lookup.evicted_tag && flight.channel.path.space == Space::kLocal && local_lines_kept_)
+    lookup.tag_hit = true;
+  outcome.count(l1, lookup.wanted, lookup.tag_hit ? 0 : lookup.wanted);
   if (!kUsual && path.evict_first && lookup.slot) l1.evict_first(part, lookup.slot);
   if (!kUsual && context_.observer != nullptr) announce(flight, l1_, part, lookup, true);
   return lookup.slot;

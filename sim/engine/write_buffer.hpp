@@ -5,7 +5,7 @@
 #include <memory>
 
 #include "sim/arch/gpu.hpp"
-#include "sim/engine/crossbar.hpp"
+#include "sim/engine/packet.hpp"
 
 namespace warpsim {
 
@@ -14,10 +14,9 @@ class WriteBuffer {
  public:
   /// The latest write to one line in this epoch.
   struct Entry {
-    PacketQueue* queue;
-    std::uint32_t packet;  ///< Index in that queue.
-    std::uint32_t serial;
+    Packet* packet;
     Cycle leaves;
+    std::uint32_t serial;
     SectorMask sectors;
   };
 
@@ -25,34 +24,62 @@ class WriteBuffer {
 
   [[nodiscard]] bool merges() const { return spec_.lines > 0; }
 
-  /// The engine issues a warp's stores back to back, where the hardware would interleave them with those of other
-  /// schedulers; `sharers` counts all that take up the buffer.
-  [[nodiscard]] bool holds(const Entry& entry, Cycle now, unsigned sharers) const {
-    return std::uint64_t{serial_ - entry.serial} * sharers < spec_.lines && entry.leaves > now &&
-           entry.serial > drained_;
-  }
+  /// The lines of one store, on their way in. The buffer learns of them at its end.
+  class Store {
+   public:
+    /// The engine issues a warp's stores back to back, where the hardware would interleave them with those of other
+    /// schedulers; `sharers` counts all that take up the buffer.
+    Store(WriteBuffer& buffer, Cycle now, unsigned sharers)
+        : buffer_(buffer),
+          now_(now),
+          held_until_(now + buffer.spec_.hold_cycles),
+          port_free_(std::max(buffer.port_free_, now)),
+          serial_(buffer.serial_),
+          sharers_(sharers) {}
+    Store(const Store&) = delete;
+    Store& operator=(const Store&) = delete;
+    ~Store() {
+      buffer_.serial_ = serial_;
+      buffer_.port_free_ = port_free_;
+      buffer_.full_until_ = port_free_ - std::min(port_free_, Cycle{buffer_.spec_.lines} * kSectorsPerLine);
+    }
 
-  /// For a write that it no longer holds: whether that is still going into L1's data array, so that another store
-  /// cannot use its line. The stores of other schedulers would take up that time.
-  [[nodiscard]] bool commits(const Entry& entry, Cycle now, unsigned sharers) const {
-    constexpr unsigned kDepthInBuffers = 3;
-    return serial_ - entry.serial < kDepthInBuffers * spec_.lines && entry.leaves + spec_.commit_cycles > now &&
-           entry.serial > drained_ && sharers == 1 && spec_.commit_cycles > 0;
-  }
+    enum class Stage : std::uint8_t {
+      kHeld,
+      /// Still going into L1's data array, so that another store cannot use its line. The stores of other schedulers
+      /// would take up that time.
+      kCommitting,
+      kGone,
+    };
 
-  /// Takes in a write, pushing out the oldest if there is no room.
-  void add(Entry& entry, SectorMask sectors, Cycle now) {
-    port_free_ = std::max(port_free_, now) + count_sectors(sectors);
-    entry.serial = ++serial_;
-    entry.leaves = std::max(port_free_, now + spec_.hold_cycles);
-    entry.sectors = sectors;
-  }
+    [[nodiscard]] Stage stage_of(const Entry& entry) const {
+      constexpr unsigned kDepthInBuffers = 3;
+      const WriteBufferSpec& spec = buffer_.spec_;
+      const unsigned later = serial_ - entry.serial;
+      if (later >= kDepthInBuffers * spec.lines || entry.serial <= buffer_.drained_) return Stage::kGone;
+      if (later * sharers_ < spec.lines && entry.leaves > now_) return Stage::kHeld;
+      if (entry.leaves + spec.commit_cycles <= now_) return Stage::kGone;
+      const bool commits = sharers_ == 1 && spec.commit_cycles > 0;
+      return commits ? Stage::kCommitting : Stage::kGone;
+    }
+
+    /// Takes in a write, pushing out the oldest if there is no room.
+    void add(Entry& entry, SectorMask sectors) {
+      port_free_ += count_sectors(sectors);
+      entry.serial = ++serial_;
+      entry.leaves = std::max(port_free_, held_until_);
+      entry.sectors = sectors;
+    }
+
+   private:
+    WriteBuffer& buffer_;
+    Cycle now_, held_until_, port_free_;
+    std::uint32_t serial_;
+    unsigned sharers_;
+  };
 
   /// The crossbar takes a sector a cycle, and the SM stalls when the buffer's worth of them is waiting.
-  [[nodiscard]] Cycle accepts_from(Cycle now) const {
-    const Cycle room = Cycle{spec_.lines} * kSectorsPerLine;
-    return std::max(now + room, port_free_) - room;
-  }
+  [[nodiscard]] Cycle accepts_from(Cycle now) const { return std::max(now, full_until_); }
 
   /// Lets everything leave.
   void drain() { drained_ = serial_; }
@@ -61,7 +88,7 @@ class WriteBuffer {
  private:
   WriteBufferSpec spec_;
   std::uint32_t serial_ = 0, drained_ = 0;
-  Cycle port_free_ = 0;
+  Cycle port_free_ = 0, full_until_ = 0;
 };
 
 /// The entries of one SM in one epoch, numbered from 1. L1 keeps the number with the line, where it outlives the entry.

@@ -3,13 +3,26 @@
 namespace warpsim {
 namespace {
 
+std::uint64_t lines_in(const CacheSpec& spec, std::uint64_t bytes) {
+  return std::max<std::uint64_t>(1, bytes / spec.line);
+}
+
+unsigned ways_in(const CacheSpec& spec, std::uint64_t bytes) {
+  return static_cast<unsigned>(std::min<std::uint64_t>(spec.ways, lines_in(spec, bytes)));
+}
+
 TagArray tags_for(const CacheSpec& spec, std::uint64_t bytes, Arena& arena, unsigned partitions) {
-  const std::uint64_t lines = std::max<std::uint64_t>(1, bytes / spec.line);
-  const std::uint64_t ways = std::min<std::uint64_t>(spec.ways, lines);
-  return {static_cast<unsigned>(lines / ways), static_cast<unsigned>(ways), spec, arena, partitions};
+  const unsigned ways = ways_in(spec, bytes);
+  return {static_cast<unsigned>(lines_in(spec, bytes) / ways), ways, spec, arena, partitions};
 }
 
 }  // namespace
+
+bool CacheKind::describes(const CacheSpec& spec, std::uint64_t bytes) const {
+  return ways_in(spec, bytes) == ways && spec.replacement == replacement && spec.line == kLineBytes &&
+         spec.sector == kSectorBytes && (!fetches_sectors || spec.fetch == kSectorBytes) &&
+         (!multiplies || spec.hash == IndexHash::kSpread || spec.hash == IndexHash::kPrime);
+}
 
 SectoredCache::SectoredCache(const CacheSpec& spec, std::uint64_t bytes, Arena& arena, unsigned partitions)
     : spec_(spec),

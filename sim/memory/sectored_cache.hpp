@@ -49,9 +49,13 @@ struct CacheKind {
   unsigned ways = 0;
   Replacement replacement = Replacement::kLru;
   bool fetches_sectors = false;
-  bool multiplies = false;  ///< See TagArray::multiplies().
+  bool multiplies = false;   ///< Its hash takes only a multiplication.
+  bool never_dirty = false;  ///< Its user must see to this: a spec cannot tell.
+
+  /// With the arguments of SectoredCache's constructor.
+  [[nodiscard]] bool describes(const CacheSpec& spec, std::uint64_t bytes) const;
 };
-inline constexpr CacheKind kUsualL1{4, Replacement::kFreshFirst, true, true}, kUsualL2{16};
+inline constexpr CacheKind kUsualL1{4, Replacement::kFreshFirst, true, true, true}, kUsualL2{16};
 
 /// Operations that can displace a line take `drain`, which is called with each Drain that results.
 /// Different sets may be used from different threads at once. The lines live in the arena, so a copy of a
@@ -62,20 +66,15 @@ class SectoredCache {
   /// of the partitions, which number their sets as in TagArray.
   SectoredCache(const CacheSpec& spec, std::uint64_t bytes, Arena& arena, unsigned partitions = 1);
 
-  [[nodiscard]] bool is(const CacheKind& kind) const {
-    return tags_.ways() == kind.ways && spec_.replacement == kind.replacement && spec_.line == kLineBytes &&
-           spec_.sector == kSectorBytes && (!kind.fetches_sectors || spec_.fetch == kSectorBytes) &&
-           (!kind.multiplies || tags_.multiplies());
-  }
-
-  /// A copy for a hot loop to keep in registers. With `kKnown` it requires is(kKind), and leaves out the code for all
-  /// other caches.
+  /// A copy for a hot loop to keep in registers. With `kKnown`, kKind must describe it, and the copy leaves out the
+  /// code for all other caches.
   template <bool kKnown, CacheKind kKind>
   [[nodiscard]] SectoredCache local_copy() const {
     SectoredCache copy = *this;
     if constexpr (kKnown) {
       copy.tags_.assume(kKind.ways, kKind.replacement);
       copy.part_shift_ = 0;
+      copy.never_dirty_ = kKind.never_dirty;
       copy.spec_.sector = kSectorBytes;
       if (kKind.multiplies) copy.tags_.assume_multiplying();
       if (kKind.fetches_sectors) copy.spec_.fetch = kSectorBytes;
@@ -110,75 +109,64 @@ class SectoredCache {
     }
   }
 
-  /// For the bytes of partly written lines: all of them, or those of one way.
-  void prefetch_written() const { prefetch_memory(written_, tags_.capacity() * sizeof(ByteMask)); }
-  void prefetch_written(unsigned set, unsigned way) const {
-    prefetch_memory(&written_[std::size_t{set} * tags_.ways() + way]);
+  /// Where the bytes of partly written lines are kept.
+  [[nodiscard]] std::span<const std::byte> written_memory() const {
+    return std::as_bytes(std::span(written_, tags_.capacity()));
+  }
+  void prefetch_written(unsigned set) const {
+    constexpr unsigned kMostWays = 16;
+    prefetch_for_now(written_ + std::size_t{set} * tags_.ways(), std::min(tags_.ways(), kMostWays) * sizeof(ByteMask));
   }
 
-  /// A sector that is only partly written hits if it holds the bytes asked for.
-  template <class OnDrain>
-  Lookup read(const TagAccess& access, OnDrain&& drain) const {
-    Lookup lookup = find(access, true);
-    if (!lookup.tag_hit) {
+  /// A sector that is only partly written hits if it holds the bytes asked for. The result goes to `then(Lookup&)`,
+  /// which is compiled apart for a hit, a line that lacks sectors and one that is not there.
+  template <class OnDrain, class Then>
+  void read(const TagAccess& access, OnDrain&& drain, Then&& then) const {
+    Lookup lookup{.slot = tags_.find(access.set, access.tag), .wanted = widen(access.sectors, spec_.sector)};
+    if (!lookup.slot) {
       place(access, lookup, drain);
       lookup.missed = lookup.wanted;
       lookup.fetched = widen(lookup.missed, spec_.fetch);
       lookup.slot.state() = narrow(lookup.fetched | (lookup.fetched & ~lookup.wanted) << kUnusedShift);
-      return lookup;
+      return then(lookup);
     }
-    unsigned state = lookup.slot.state();
-    lookup.neighbour_hits = state >> kUnusedShift & lookup.wanted;
-    lookup.missed = lookup.wanted & ~state;
-    if (lookup.missed != 0) {
-      if ((lookup.missed & partial(state)) != 0) [[unlikely]]
-        lookup.missed &= ~partial(state) | access.bytes->without(written(access.set, lookup.slot)).touched();
-      lookup.fetched = widen(lookup.missed, spec_.fetch) & ~state;
-      if (partial(state) != 0 && (partial(state) & ~lookup.fetched) == 0) [[unlikely]]
-        lookup.slot.unmark<TagArray::kPartial>();
-      state = (state | lookup.fetched | lookup.fetched << kUnusedShift) & ~(lookup.fetched << kPartialShift);
+    lookup.tag_hit = true;
+    tags_.touch(access.set, lookup.slot, true);
+    const unsigned state = lookup.slot.state();
+    if (spec_.fetch != kSectorBytes) {
+      lookup.neighbour_hits = state >> kUnusedShift & lookup.wanted;
+      lookup.slot.state() = narrow(state ^ lookup.neighbour_hits << kUnusedShift);
     }
-    lookup.slot.state() = narrow(state & ~(lookup.wanted << kUnusedShift));
-    return lookup;
+    if ((lookup.wanted & ~state) == 0) return then(lookup);
+    fetch_into(access, lookup);
+    then(lookup);
+  }
+  template <class OnDrain>
+  Lookup read(const TagAccess& access, OnDrain&& drain) const {
+    Lookup result;
+    read(access, drain, [&](const Lookup& lookup) { result = lookup; });
+    return result;
   }
 
   /// A write never fetches: the cache notes which bytes it has. An `owner` beyond 16 bits is kept as 0.
   template <class OnDrain>
   Lookup write(const TagAccess& access, WriteRule rule, std::uint32_t owner, OnDrain&& drain) const {
-    Lookup lookup = find(access, false);
+    Lookup lookup{.slot = tags_.find(access.set, access.tag), .wanted = widen(access.sectors, spec_.sector)};
     lookup.missed = lookup.wanted;
-    unsigned before = 0;
-    if (lookup.tag_hit) {
-      before = lookup.slot.state();
-      lookup.missed &= ~present(lookup.slot);
-      if (rule.policy == WritePolicy::kEvict) {
-        clean(lookup.slot, drain);
-        tags_.remove(access.set, std::exchange(lookup.slot, {}));
-        return lookup;
-      }
-    } else {
+    if (!lookup.slot) {
       if (!rule.allocate || rule.policy == WritePolicy::kEvict) return lookup;
       place(access, lookup, drain);
+      write_into(access, lookup.slot, 0, rule.policy, owner, drain);
+      return lookup;
     }
-
-    TagArray::Slot slot = lookup.slot;
-    SectorMask whole = access.complete;
-    if ((access.sectors & ~(whole | before)) != 0) {
-      ByteMask& bytes = written(access.set, slot);
-      if (partial(before) == 0) {
-        bytes = *access.bytes;
-      } else {
-        whole |= (bytes |= *access.bytes).complete() & access.sectors;
-      }
-    }
-    unsigned after = (before | whole | access.sectors << kPartialShift) & ~(access.sectors << kUnusedShift);
-    after &= ~(valid(after) << kPartialShift);
-    if (rule.policy == WritePolicy::kBack) after |= access.sectors << kDirtyShift;
-    slot.state() = narrow(after);
-    if (partial(after) == 0 && partial(before) != 0) slot.unmark<TagArray::kPartial>();
-    if (rule.policy == WritePolicy::kBack) {
-      slot.owner() = owner <= 0xffff ? narrow(owner) : 0;
-      keep_write_limits(access.set, slot, before, after, drain);
+    lookup.tag_hit = true;
+    tags_.touch(access.set, lookup.slot, false);
+    lookup.missed &= ~present(lookup.slot);
+    if (rule.policy == WritePolicy::kEvict) {
+      clean(lookup.slot, drain);
+      tags_.remove(access.set, std::exchange(lookup.slot, {}));
+    } else {
+      write_into(access, lookup.slot, lookup.slot.state(), rule.policy, owner, drain);
     }
     return lookup;
   }
@@ -198,7 +186,7 @@ class SectoredCache {
   /// Writes back what is dirty in the line, and keeps it.
   template <class OnDrain>
   void clean(TagArray::Slot slot, OnDrain&& drain) const {
-    if (!slot.has(TagArray::kDirty)) return;
+    if (never_dirty_ || !slot.has(TagArray::kDirty)) return;
     const SectorMask fills = dirty(slot) & partial(slot.state());
     drain(Drain{line_of(slot.tag()), fills, dirty(slot), slot.owner()});
     slot.state() = narrow((slot.state() | fills) & ~(kAllSectors << kDirtyShift | fills << kPartialShift));
@@ -217,11 +205,46 @@ class SectoredCache {
     return written_[std::size_t{set} * tags_.ways() + slot.way()];
   }
 
-  [[nodiscard]] Lookup find(const TagAccess& access, bool read) const {
-    Lookup lookup{.slot = tags_.find(access.set, access.tag), .wanted = widen(access.sectors, spec_.sector)};
-    lookup.tag_hit = static_cast<bool>(lookup.slot);
-    if (lookup.tag_hit) tags_.touch(access.set, lookup.slot, read);
-    return lookup;
+  /// Those of `sectors` that were fetched along with others, and have not been used since.
+  [[nodiscard]] unsigned unused(SectorMask sectors) const {
+    return spec_.fetch == kSectorBytes ? 0 : sectors << kUnusedShift;
+  }
+
+  /// For a line that is there, without all that is wanted.
+  void fetch_into(const TagAccess& access, Lookup& lookup) const {
+    const unsigned state = lookup.slot.state();
+    lookup.missed = lookup.wanted & ~state;
+    if ((lookup.missed & partial(state)) != 0) [[unlikely]]
+      lookup.missed &= ~partial(state) | access.bytes->without(written(access.set, lookup.slot)).touched();
+    lookup.fetched = widen(lookup.missed, spec_.fetch) & ~state;
+    if (!never_dirty_ && partial(state) != 0 && (partial(state) & ~lookup.fetched) == 0) [[unlikely]]
+      lookup.slot.unmark<TagArray::kPartial>();
+    lookup.slot.state() =
+        narrow((state | lookup.fetched | unused(lookup.fetched & ~lookup.wanted)) & ~(lookup.fetched << kPartialShift));
+  }
+
+  /// `before` is the line's state.
+  template <class OnDrain>
+  void write_into(const TagAccess& access, TagArray::Slot slot, unsigned before, WritePolicy policy,
+                  std::uint32_t owner, OnDrain& drain) const {
+    unsigned after = (before | access.complete) & ~unused(access.sectors);
+    if ((access.sectors & ~after) == 0 && partial(before) == 0) [[likely]] {
+      if (policy == WritePolicy::kBack) return make_dirty(access, slot, before, after, owner, drain);
+      slot.state() = narrow(after);
+      return;
+    }
+    if ((access.sectors & ~after) != 0) {
+      ByteMask& bytes = written(access.set, slot);
+      if (partial(before) == 0) {
+        bytes = *access.bytes;
+      } else {
+        after |= (bytes |= *access.bytes).complete() & access.sectors;
+      }
+    }
+    after = (after | access.sectors << kPartialShift) & ~(valid(after) << kPartialShift);
+    if (partial(after) == 0 && !never_dirty_) slot.unmark<TagArray::kPartial>();
+    if (policy == WritePolicy::kBack) return make_dirty(access, slot, before, after, owner, drain);
+    slot.state() = narrow(after);
   }
 
   template <class OnDrain>
@@ -232,9 +255,14 @@ class SectoredCache {
     tags_.place(access.set, lookup.slot, access.tag);
   }
 
-  /// `before` and `after` are the state of the line just written.
+  /// `before` and `after` are the state of the line just written. Keeps the set within its limits.
   template <class OnDrain>
-  void keep_write_limits(unsigned set, TagArray::Slot line, unsigned before, unsigned after, OnDrain& drain) const {
+  void make_dirty(const TagAccess& access, TagArray::Slot line, unsigned before, unsigned after, std::uint32_t owner,
+                  OnDrain& drain) const {
+    const unsigned set = access.set;
+    after |= access.sectors << kDirtyShift;
+    line.state() = narrow(after);
+    line.owner() = owner <= 0xffff ? narrow(owner) : 0;
     const bool newly_dirty = (before & kAllSectors << kDirtyShift) == 0;
     if (newly_dirty) line.mark<TagArray::kDirty>();
     if (partial(after) != 0 && spec_.partial_ways == 0) {
@@ -251,7 +279,8 @@ class SectoredCache {
   }
 
   CacheSpec spec_;
-  unsigned part_shift_;  ///< A 128-byte line has 2 to this power tags.
+  unsigned part_shift_;       ///< A 128-byte line has 2 to this power tags.
+  bool never_dirty_ = false;  ///< Only in a local_copy().
   TagArray tags_;
   /// For each way, the bytes written so far; meaningful only while the line has a partly written sector.
   ByteMask* written_;

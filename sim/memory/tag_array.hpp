@@ -40,8 +40,6 @@ class TagArray {
     [[nodiscard]] WayVector keys() const { return {words + width, width}; }
     [[nodiscard]] Entry* entries() const { return reinterpret_cast<Entry*>(words + std::size_t{2} * width); }
     [[nodiscard]] Group next() const { return {words + kWordsPerWay * width, width, first_way + width}; }
-    /// The first of those found, or else the last.
-    [[nodiscard]] unsigned first_of(unsigned found) const { return std::countr_zero(found | 1U << (width - 1)); }
   };
 
  public:
@@ -86,8 +84,8 @@ class TagArray {
     std::size_t index_ = 0;
   };
 
-  /// Takes the hash and the replacement policy from `spec`. Further partitions repeat the sets, numbered on from the
-  /// first's: set_of() gives a set of the first.
+  /// Takes the hash and the replacement policy from `spec`. With several partitions, each has `sets`, and the
+  /// result of set_of() must go through set_in().
   TagArray(unsigned sets, unsigned ways, const CacheSpec& spec, Arena& arena, unsigned partitions = 1);
 
   /// Changes nothing if the array is so already, but tells the compiler: it then drops other cases from a local copy.
@@ -98,8 +96,6 @@ class TagArray {
 
   void assume_multiplying() { hash_ = IndexHash::kSpread; }
 
-  /// Whether the hash is one of those that take only a multiplication.
-  [[nodiscard]] bool multiplies() const { return hash_ == IndexHash::kSpread; }
   [[nodiscard]] unsigned sets() const { return sets_; }
   [[nodiscard]] unsigned ways() const { return ways_; }
   /// Those that the hash can reach.
@@ -109,42 +105,28 @@ class TagArray {
   [[nodiscard]] std::size_t capacity() const { return std::size_t{all_sets()} * ways_; }
 
   [[nodiscard]] unsigned set_of(std::uint64_t tag) const {
-    if (multiplies()) [[likely]]
+    if (hash_ == IndexHash::kSpread) [[likely]]
       return scale_fraction(tag * multiplier_, used_sets_);
     if (hash_ == IndexHash::kScatter) return scatter(tag, sets_);
     return (hash_ == IndexHash::kXorFold ? fold(tag, sets_) : tag) % sets_;
   }
 
-  void prefetch_all() const { prefetch_memory(words_, sets_ * words_per_set() * sizeof *words_); }
-  /// What a search reads.
-  void prefetch(unsigned set) const { prefetch_memory(first_group(set).words); }
-  void prefetch_whole(unsigned set) const {
-    prefetch(set);
-    for (const unsigned way : {0U, width() / 2, width() - 1}) prefetch_memory(first_group(set).entries() + way);
+  [[nodiscard]] unsigned set_in(unsigned partition, unsigned set) const { return set * partitions_ + partition; }
+  [[nodiscard]] unsigned partitions() const { return partitions_; }
+
+  [[nodiscard]] std::span<const std::byte> memory() const {
+    return std::as_bytes(std::span(words_, all_sets() * words_per_set()));
   }
-
-  struct Guess {
-    unsigned way = 0;
-    bool hit = false;
-  };
-
-  /// The way that an access to `tag` will probably use. Reads only what prefetch() brought, and prefetches the rest.
-  Guess prefetch_way(unsigned set, std::uint64_t tag) const {
-    Group group = first_group(set);
-    unsigned ways = group.low_tags().matching(static_cast<std::uint16_t>(tag));
-    const bool hit = ways != 0;
-    if (!hit) ways = group.keys().matching_above(kFlagBits, old_key(set, tag)) | group.keys().matching(0);
-    // An entry can lie across two of the processor's lines.
-    prefetch_memory(&group.entries()[group.first_of(ways)].high_tag);
-    prefetch_memory(&group.entries()[group.first_of(ways)].owner);
-    return {group.first_of(ways), hit};
+  void prefetch(unsigned set) const {
+    prefetch_memory(first_group(set).words);
+    for (const unsigned way : {0U, width() / 2, width() - 1}) prefetch_memory(first_group(set).entries() + way);
   }
 
   [[nodiscard]] Slot find(unsigned set, std::uint64_t tag) const {
     for (Group group = first_group(set); group.first_way < ways_; group = group.next()) {
       for (unsigned found = group.low_tags().matching(static_cast<std::uint16_t>(tag)); found != 0;
            found &= found - 1) {
-        Slot slot(group, std::countr_zero(found));
+        Slot slot(group, first_of(found));
         if (slot.entry_->high_tag == high_part(tag)) [[likely]]
           return slot;
       }
@@ -166,9 +148,19 @@ class TagArray {
     const bool by_age = replacement_ != Replacement::kRandom && replacement_ != Replacement::kPseudoLru;
     // Empty ways lie below this, and so does the oldest line of a full set if it is to be evicted first.
     const unsigned limit = by_age ? oldest_key() + kKept : 1;
+    if (by_age && ways_ == width()) {
+      // The same as what follows, in fewer steps.
+      Group group = first_group(set);
+      if (replacement_ == Replacement::kFreshFirst)
+        return {group, first_of(group.keys().least_favouring(kFresh, limit))};
+      unsigned found = group.keys().below(limit);
+      if (found == 0) [[likely]]
+        found = group.keys().matching_above(kFlagBits, old_key(set, tag));
+      return {group, first_of(found)};
+    }
     for (Group group = first_group(set); group.first_way < ways_; group = group.next()) {
       if (const unsigned found = group.keys().below(limit) & first_lanes(ways_ - group.first_way)) [[unlikely]]
-        return {group, group.first_of(found)};
+        return {group, first_of(found)};
     }
     if (replacement_ == Replacement::kRandom) return slot_at(set, draw_way(policy_bits(set), set));
     if (replacement_ == Replacement::kPseudoLru) return slot_at(set, follow_tree(policy_bits(set)));
@@ -180,8 +172,9 @@ class TagArray {
   /// Puts `tag` in a victim's way, which has no marks.
   void place(unsigned set, Slot slot, std::uint64_t tag) const {
     slot.group_.low_tags().set(slot.index_, static_cast<std::uint16_t>(tag));
-    *slot.entry_ = {.high_tag = high_part(tag)};
     make_newest<kKept | kFresh, 0>(set, slot);
+    slot.entry_->high_tag = high_part(tag);
+    slot.stamp() = slot.state() = slot.owner() = 0;
     if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());
   }
 
@@ -205,6 +198,20 @@ class TagArray {
     });
   }
 
+  /// The same for those with the mark.
+  template <class Visit>
+  void for_each_marked(unsigned set, Mark mark, Visit&& visit) const {
+    for_each_group(set, [&](Group group) {
+      for_each_bit(group.keys().having(mark), [&](unsigned index) { visit(Slot(group, index)); });
+    });
+  }
+
+  [[nodiscard]] unsigned count_lines(unsigned set) const {
+    unsigned count = 0;
+    for_each_group(set, [&](Group group) { count += group.width - std::popcount(group.keys().matching(0)); });
+    return count;
+  }
+
   /// If more than `most` lines of the set have the mark, the oldest of them.
   [[nodiscard]] Slot oldest_beyond(unsigned set, Mark mark, unsigned most) const {
     unsigned count = 0;
@@ -216,6 +223,8 @@ class TagArray {
   /// Not quite impossible: the newest line with every flag has it too, and is then passed over.
   static constexpr unsigned kNoKey = 0x7fff;
 
+  /// `found` is not 0.
+  static std::size_t first_of(std::uint64_t found) { return static_cast<unsigned>(__builtin_ctzll(found)); }
   static std::uint32_t high_part(std::uint64_t tag) { return static_cast<std::uint32_t>(tag >> 16) + 1; }
 
   [[nodiscard]] unsigned width() const { return ways_ <= WayVector::kNarrow ? WayVector::kNarrow : WayVector::kWide; }
@@ -254,8 +263,7 @@ class TagArray {
   /// Some line of the set has this key, but for its flags.
   [[nodiscard]] Slot slot_aged(unsigned set, unsigned key) const {
     for (Group group = first_group(set);; group = group.next()) {
-      const unsigned found = group.keys().matching_above(kFlagBits, key);
-      if (found != 0 || group.next().first_way >= ways_) return {group, group.first_of(found)};
+      if (const unsigned found = group.keys().matching_above(kFlagBits, key)) return {group, first_of(found)};
     }
   }
 

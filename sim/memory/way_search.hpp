@@ -56,24 +56,25 @@ class WayVector {
   /// The least value that has this one bit, or 0x7fff.
   [[nodiscard]] unsigned least_having(unsigned bit) const {
     const auto kept = [&](Eight some) { return some | (((some & word(bit)) == 0) & 0x7fff); };
-    const auto least = [](Eight a, Eight b) { return a < b ? a : b; };
-    Eight all = kept(eight(0));
-    if (width_ == kWide) {
-      all = least(all, kept(eight(1)));
-      all = least(all, __builtin_shufflevector(all, all, 4, 5, 6, 7, 0, 1, 2, 3));
-    }
-    all = least(all, __builtin_shufflevector(all, all, 2, 3, 0, 1, 4, 5, 6, 7));
-    return static_cast<std::uint16_t>(least(all, __builtin_shufflevector(all, all, 1, 0, 3, 2, 4, 5, 6, 7))[0]);
+    return static_cast<std::uint16_t>(least_of(kept)[0]);
+  }
+  /// Those with the least value, where any that has this one bit or is below `limit` comes before all others.
+  [[nodiscard]] unsigned least_favouring(unsigned bit, unsigned limit) const {
+    const auto ranked = [&](Eight some) {
+      return some | ((some << (15 - std::countr_zero(bit)) | (some - word(limit))) >> 15 << 15);
+    };
+    const Eight least = least_of(ranked);
+    return ways_where([&](Eight some) { return ranked(some) == least; });
   }
 
   void lower_those_above(unsigned limit, unsigned step) const {
     update([&](auto all) { return all - ((all > word(limit)) & word(step)); });
   }
-  /// Lowers those above the one at `index`, which then gains and loses some bits.
+  /// Lowers those above the one at `index` by a power of two. That one then gains and loses some bits.
   template <unsigned kStep, unsigned kGained, unsigned kLost>
   void promote(std::size_t index) const {
     update([&]<class All>(All all) {
-      all = (all - ((all > word(values_[index])) & word(kStep))) | only<All, kGained>(index);
+      all = (all + ((all > word(values_[index])) << std::countr_zero(kStep))) | only<All, kGained>(index);
       return kLost == 0 ? all : all & ~only<All, kLost>(index);
     });
   }
@@ -100,6 +101,21 @@ class WayVector {
   [[nodiscard]] Eight eight(std::size_t which) const {
     return width_ == kNarrow ? std::bit_cast<Eight>(Pair{load<std::int64_t>(values_)})
                              : load<Eight>(values_ + 8 * which);
+  }
+
+  /// In every way.
+  template <class Rank>
+  [[nodiscard]] Eight least_of(Rank rank) const {
+    const auto lesser = [](Eight a, Eight b) { return a < b ? a : b; };
+    Eight all = rank(eight(0));
+    if (width_ == kWide) {
+      all = lesser(all, rank(eight(1)));
+      all = lesser(all, __builtin_shufflevector(all, all, 4, 5, 6, 7, 0, 1, 2, 3));
+      all = lesser(all, __builtin_shufflevector(all, all, 2, 3, 0, 1, 6, 7, 4, 5));
+      return lesser(all, __builtin_shufflevector(all, all, 1, 0, 3, 2, 5, 4, 7, 6));
+    }
+    all = lesser(all, __builtin_shufflevector(all, all, 2, 3, 0, 1, 4, 5, 6, 7));
+    return lesser(all, __builtin_shufflevector(all, all, 1, 0, 3, 2, 4, 5, 6, 7));
   }
 
   template <class Change>

@@ -222,11 +222,13 @@ TEST(Property, ThreadsAndObserversChangeNothing) {
   sites.push_back({.space = Space::kLocal, .op = Operation::kStore});
   sites.push_back({.op = Operation::kAtomic});
   sites.push_back({.cache = CacheOperator::kReadOnly});
-  for (const char* gpu : {"k40", "gtx980", "h100"}) {
+  for (const char* gpu : {"k40", "gtx980", "v100", "h100", "h200"}) {
     Rig rig{.gpu = gpu, .sites = sites, .set = {"l2.size=320KiB", "sm.max_blocks=1"}, .blocks = 200, .warps = 2};
     if (rig.gpu == "h100")
       rig.set.insert(rig.set.end(), {"sm.count=12", "sm.per_gpc=6", "l1.size=48KiB", "l1.holds_shared=false"});
     if (rig.gpu == "gtx980") rig.set.emplace_back("l2.replacement=random");
+    // An L2 that is served in more ranges than there are threads.
+    if (rig.gpu == "h200") rig.set.front() = "l2.size=10MiB";
     const KernelResult alone = rig.run(random_warps(sites, 1, kMiB));
     Observer idle;
     for (const unsigned threads : {2, 5, 1}) {

@@ -25,6 +25,7 @@ constexpr double kMostOvertime = 8;
 LaunchContext counting_context(const Gpu& gpu, const SimulationOptions& options, const Launch& launch) {
   LaunchContext context = context_for(gpu, options, launch, nullptr);
   context.counts_only = true;
+  context.limit_shortcuts(kDirect);
   return context;
 }
 

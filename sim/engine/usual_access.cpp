@@ -1,0 +1,67 @@
+// The ways of usual requests through L1 and on to the port. They are taken only where has_wide_vectors().
+#include <array>
+
+#include "sim/core/instruction_set.hpp"
+#include "sim/engine/sm_caches.hpp"
+
+namespace warpsim {
+
+WARPSIM_WIDE_VECTORS std::uint32_t SmCaches::fetch_one(const Channel& channel, Issuer& issuer, Cycle now,
+                                                       std::uint64_t line, SectorMask sectors) {
+  ++activity_.misses;
+  Flight flight{channel, *worker_, issuer, now};
+  return static_cast<std::uint32_t>(CrossbarPort::Reads<true>(port_, flight).send(line, sectors));
+}
+
+WARPSIM_WIDE_VECTORS void SmCaches::write_one(const Channel& channel, Issuer& issuer, Cycle now,
+                                              const LineAccess& access, std::uint64_t lines) {
+  Flight flight{channel, *worker_, issuer, now};
+  SectoredCache l1 = l1_.local_copy<true, kUsualL1>();
+  l1.for_each_tag(access, lines, [&](const TagAccess& part) {
+    Outcome outcome;
+    CrossbarPort::Link link(write_tag<true>(flight, l1, part, outcome));
+    outcome.add_to(*channel.traffic);
+    CrossbarPort::Writes<true>(port_, flight).send(access, lines, link);
+  });
+}
+
+WARPSIM_WIDE_VECTORS void SmCaches::read_many(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+  flight.worker.next_tags.step();
+  SectoredCache l1 = l1_.local_copy<true, kUsualL1>();
+  Outcome outcome{.longest_wait = l1.spec().latency};
+  std::array<Miss, kWarpSize> misses;
+  Miss* end = misses.data();
+  for (const LineAccess& access : accesses) {
+    l1.for_each_tag(access, lines, [&](const TagAccess& part) {
+      read_tag<true>(flight, l1, part, outcome, [&](Miss miss) { *end++ = miss; });
+    });
+  }
+  outcome.add_to_read(flight);
+  if (end == misses.data()) return;
+
+  activity_.misses += end - misses.data();
+  CrossbarPort::Reads<true> reads(port_, flight);
+  for (const Miss& miss : std::span(misses.data(), end))
+    *miss.stamp = static_cast<std::uint32_t>(reads.send(miss.line, miss.sectors));
+}
+
+WARPSIM_WIDE_VECTORS void SmCaches::write_many(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+  flight.worker.next_tags.step();
+  SectoredCache l1 = l1_.local_copy<true, kUsualL1>();
+  Outcome outcome;
+  std::array<CrossbarPort::Link, kWarpSize> links;
+  CrossbarPort::Link* link = links.data();
+  for (const LineAccess& access : accesses) {
+    l1.for_each_tag(access, lines, [&](const TagAccess& part) {
+      *link++ = CrossbarPort::Link(write_tag<true>(flight, l1, part, outcome));
+    });
+  }
+  outcome.add_to(*flight.channel.traffic);
+  for (unsigned step = 0; step < 3; ++step) flight.worker.next_written.step();
+
+  link = links.data();
+  CrossbarPort::Writes<true> writes(port_, flight);
+  for (const LineAccess& access : accesses) writes.send(access, lines, *link++);
+}
+
+}  // namespace warpsim

@@ -1,0 +1,80 @@
+// The queues that decide the engine's order: of warps in an SM, and of packets on their way to L2.
+#include <gtest/gtest.h>
+
+#include <array>
+#include <numeric>
+#include <vector>
+
+#include "sim/engine/crossbar.hpp"
+#include "sim/engine/ready_queue.hpp"
+
+namespace warpsim::test {
+namespace {
+
+std::vector<unsigned> drain(ReadyQueue& queue) {
+  std::vector<unsigned> slots;
+  for (; queue.earliest().ready != ReadyQueue::kNever; queue.remove_earliest()) slots.push_back(queue.earliest().slot);
+  return slots;
+}
+
+TEST(ReadyQueue, GoesByTimeAndThenBySlot) {
+  ReadyQueue queue(200);
+  queue.add(199, 7);
+  queue.add(3, 9);
+  queue.add(70, 7);
+  queue.add(0, 8);
+  EXPECT_EQ(queue.earliest().ready, 7);
+  EXPECT_EQ(queue.count_ready(8), 3);
+  EXPECT_EQ(drain(queue), (std::vector<unsigned>{70, 199, 0, 3}));
+}
+
+TEST(ReadyQueue, KeepsItsTimesWhenRebased) {
+  constexpr Cycle kLate = 10'000'000;
+  ReadyQueue queue(8);
+  queue.add(1, kLate + 5);
+  queue.rebase(kLate);
+  queue.add(2, kLate + 6);
+  EXPECT_EQ(queue.earliest().ready, kLate + 5);
+  EXPECT_EQ(drain(queue), (std::vector<unsigned>{1, 2}));
+}
+
+// Each SM sends more than a page to each of two ranges, numbering its packets on from those of the SM before it.
+TEST(Crossbar, DeliversInSmOrderWhicheverThreadRanEach) {
+  constexpr unsigned kSets = 10, kPackets = 100;
+  const std::array<std::vector<unsigned>, 2> places_by_thread = {{{0, 1, 4}, {3, 5, 2}}};
+  std::array<Outbox, 2> outboxes;
+  Crossbar crossbar;
+  for (unsigned epoch = 0; epoch < 2; ++epoch) {
+    crossbar.clear();
+    for (std::size_t thread = 0; thread < outboxes.size(); ++thread) {
+      Outbox& outbox = outboxes.at(thread);
+      outbox.reset(2, kSets);
+      for (const unsigned place : places_by_thread.at(thread)) {
+        outbox.take_from(place);
+        for (unsigned nth = 0; nth < kPackets; ++nth) {
+          outbox.add(0) = {.row = 0, .detail = place * kPackets + nth};
+          outbox.add(kSets - 1) = {.row = 1, .detail = place * kPackets + nth};
+        }
+      }
+      crossbar.collect(outbox);
+    }
+    EXPECT_EQ(crossbar.packets(), 6 * 2 * kPackets);
+
+    std::vector<unsigned> expected(std::size_t{6} * kPackets);
+    std::iota(expected.begin(), expected.end(), 0);
+    for (const unsigned range : {0, 1}) {
+      std::vector<std::span<Packet>> delivery;
+      crossbar.deliver(range, delivery);
+      std::vector<unsigned> delivered;
+      PacketCursor cursor(delivery);
+      while (const Packet* packet = cursor.take()) {
+        EXPECT_EQ(packet->row, range);
+        delivered.push_back(packet->detail);
+      }
+      EXPECT_EQ(delivered, expected);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace warpsim::test
