@@ -69,7 +69,8 @@ add_custom_command(
 add_library(recorder_common STATIC capture_folder.cpp driver_launch.cpp graph_copy.cpp submission.cpp)
 target_include_directories(recorder_common PUBLIC "${project_root}")
 target_include_directories(recorder_common SYSTEM PUBLIC "${CUDA_HEADERS}" "${CUPTI_HEADERS}" "${SANITIZER_HEADERS}")
-target_compile_options(recorder_common PUBLIC -O2 -Wall -Wextra -Wshadow -Wno-missing-field-initializers)
+target_compile_options(recorder_common PUBLIC -O2 -Wall -Wextra -Wshadow -Wno-missing-field-initializers
+                       "$<$<BOOL:${WARPSIM_WERROR}>:-Werror>")
 # The program may bring an older C++ library of its own, as Python distributions do.
 target_link_options(recorder_common PUBLIC -static-libstdc++ -static-libgcc LINKER:--exclude-libs,ALL)
 target_link_libraries(recorder_common PUBLIC "${CUDA_DRIVER}" Threads::Threads ${CMAKE_DL_LIBS})
