@@ -58,6 +58,7 @@ struct alignas(64) Worker {
   Trickle next_tags, next_written;
   WriteLog writes;  ///< Of the SM that it is running.
   std::uint64_t requests = 0, instructions = 0;
+  std::size_t packets = 0;                   ///< That it has served in this epoch.
   MemoryLoad load;                           ///< In this epoch.
   std::vector<std::uint64_t> slice_atomics;  ///< Sectors, by L2 slice.
 };

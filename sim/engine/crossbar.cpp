@@ -1,40 +1,39 @@
 #include "sim/engine/crossbar.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpsim {
 
-void Outbox::reset(unsigned ranges, unsigned sets) {
+void Crossbar::reset(unsigned ranges, unsigned sets) {
+  ++round_;
+  ranges_ = ranges;
   scale_ = (std::uint64_t{ranges} << 32) / sets;
-  queues_.reset(ranges);
-  first_places_.clear();
-  starts_.clear();
-  requests.clear();
+  batches_.clear();
 }
 
-void Outbox::take_from(std::size_t place) {
-  if (first_places_.empty() || place != next_place_) {
-    first_places_.push_back(place);
-    for (std::size_t range = 0; range < queues_.count(); ++range) starts_.push_back(queues_.size_of(range));
+// Each thread empties its own outbox, which is in its cache.
+void Crossbar::connect(std::size_t place, Outbox& outbox) const {
+  if (std::exchange(outbox.round_, round_) != round_) {
+    outbox.scale_ = scale_;
+    outbox.queues_.reset(ranges_);
+    outbox.first_places_.clear();
+    outbox.starts_.clear();
+    outbox.requests.clear();
   }
-  next_place_ = place + 1;
+  if (outbox.first_places_.empty() || place != outbox.next_place_) {
+    outbox.first_places_.push_back(place);
+    for (unsigned range = 0; range < ranges_; ++range) outbox.starts_.push_back(outbox.queues_.size_of(range));
+  }
+  outbox.next_place_ = place + 1;
 }
 
 void Crossbar::collect(const Outbox& outbox) {
+  if (outbox.round_ != round_) return;
   for (std::size_t number = 0; number < outbox.first_places_.size(); ++number) {
     const Batch batch{outbox.first_places_[number], &outbox, number};
     batches_.insert(std::ranges::upper_bound(batches_, batch.first_place, {}, &Batch::first_place), batch);
   }
-}
-
-std::size_t Crossbar::packets() const {
-  std::size_t sum = 0;
-  for (const Batch& batch : batches_) {
-    if (batch.number != 0) continue;
-    const PacketQueues& queues = batch.outbox->queues_;
-    for (std::size_t range = 0; range < queues.count(); ++range) sum += queues.size_of(range);
-  }
-  return sum;
 }
 
 void Crossbar::deliver(std::size_t range, std::vector<std::span<Packet>>& delivery) const {
@@ -42,7 +41,7 @@ void Crossbar::deliver(std::size_t range, std::vector<std::span<Packet>>& delive
   for (const Batch& batch : batches_) {
     const std::vector<std::size_t>& starts = batch.outbox->starts_;
     const PacketQueues& queues = batch.outbox->queues_;
-    const std::size_t own = batch.number * queues.count() + range, next = own + queues.count();
+    const std::size_t own = batch.number * ranges_ + range, next = own + ranges_;
     queues.list(range, starts[own], next < starts.size() ? starts[next] : queues.size_of(range), delivery);
   }
 }

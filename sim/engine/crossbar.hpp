@@ -14,10 +14,6 @@ namespace warpsim {
 /// are served on different threads and in any order, and how many there are changes no result.
 class Outbox {
  public:
-  /// Empties it, for an epoch in which the `sets` of a partition are divided into so many ranges.
-  void reset(unsigned ranges, unsigned sets);
-  /// What follows is from the SM that has this place in the epoch's order.
-  void take_from(std::size_t place);
   /// For this set of L2. The caller fills it in.
   Packet& add(unsigned set) { return queues_.add(set * scale_ >> 32); }
 
@@ -27,7 +23,7 @@ class Outbox {
  private:
   friend class Crossbar;
 
-  std::uint64_t scale_ = 0;  ///< Ranges for each set, in parts of 2^32.
+  std::uint64_t round_ = 0, scale_ = 0;  ///< The crossbar's, when it was last connected.
   PacketQueues queues_;
   // A batch is the packets of SMs that follow each other in the order.
   std::vector<std::size_t> first_places_;  ///< By batch.
@@ -63,11 +59,14 @@ class PacketCursor {
 /// Puts the threads' packets back into SM order.
 class Crossbar {
  public:
-  void clear() { batches_.clear(); }
-  /// The outbox stays as it is until clear().
+  /// Starts an epoch in which the `sets` of a partition are divided into so many ranges. All outboxes count as empty.
+  void reset(unsigned ranges, unsigned sets);
+  [[nodiscard]] unsigned ranges() const { return ranges_; }
+
+  /// What the outbox gets next is from the SM that has this place in the epoch's order. Thread-safe.
+  void connect(std::size_t place, Outbox& outbox) const;
+  /// After the SMs have run. The outbox stays as it is until reset().
   void collect(const Outbox& outbox);
-  /// Of all ranges.
-  [[nodiscard]] std::size_t packets() const;
   /// Thread-safe.
   void deliver(std::size_t range, std::vector<std::span<Packet>>& delivery) const;
 
@@ -78,6 +77,9 @@ class Crossbar {
     std::size_t number = 0;  ///< In its outbox.
   };
 
+  std::uint64_t round_ = 0;
+  unsigned ranges_ = 1;
+  std::uint64_t scale_ = 0;     ///< Ranges for each set, in parts of 2^32.
   std::vector<Batch> batches_;  ///< In SM order.
 };
 

@@ -36,7 +36,7 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
     workers_.push_back(std::make_unique<Worker>(gpu, ledger_, context_.paths));
     workers_.back()->slice_atomics.resize(gpu.l2.slices);
   }
-  reset_outboxes(0);
+  reset_crossbar();
 }
 
 KernelResult LaunchRun::run(L2Tap* tap) {
@@ -54,7 +54,7 @@ KernelResult LaunchRun::run(L2Tap* tap) {
   running_.clear();
   for (unsigned sm = 0; sm < sms_.size(); ++sm) {
     if (!sms_[sm]) continue;
-    workers_.front()->outbox.take_from(running_.size());
+    crossbar_.connect(running_.size(), workers_.front()->outbox);
     sms_[sm]->caches().end_launch(*workers_.front());
     running_.push_back(sm);
   }
@@ -85,7 +85,7 @@ void LaunchRun::run_sms() {
     if (sms_[sm] && sms_[sm]->next_event() < context_.epoch.end) running_.push_back(sm);
   }
   for_each(running_.size(), [this](std::size_t index, Worker& worker) {
-    worker.outbox.take_from(index);
+    crossbar_.connect(index, worker.outbox);
     sms_[running_[index]]->run(worker, index + 1 < running_.size() ? sms_[running_[index + 1]].get() : nullptr);
   });
   std::ranges::fill(taken_, 0);
@@ -97,15 +97,14 @@ void LaunchRun::run_sms() {
 
 void LaunchRun::run_l2() {
   for (const auto& worker : workers_) crossbar_.collect(worker->outbox);
-  for_each(l2_ranges_, [this](std::size_t range, Worker& worker) {
+  for_each(crossbar_.ranges(), [this](std::size_t range, Worker& worker) {
     worker.tally.cover_all_rows(ledger_.size());
     crossbar_.deliver(range, worker.delivery);
     if (filter_ != nullptr) filter(worker.delivery);
+    for (const std::span<Packet> stretch : worker.delivery) worker.packets += stretch.size();
     l2_.serve(context_, ledger_, worker.delivery, worker);
   });
-  const std::size_t packets = crossbar_.packets();
-  crossbar_.clear();
-  reset_outboxes(packets);
+  reset_crossbar();
 }
 
 void LaunchRun::filter(std::span<std::span<Packet>> delivery) const {
@@ -120,10 +119,11 @@ void LaunchRun::filter(std::span<std::span<Packet>> delivery) const {
   }
 }
 
-void LaunchRun::reset_outboxes(std::size_t packets) {
+void LaunchRun::reset_crossbar() {
+  std::size_t packets = 0;
+  for (const auto& worker : workers_) packets += std::exchange(worker->packets, 0);
   const unsigned wanted = context_.observer != nullptr ? 1 : l2_.ranges_for(packets);
-  l2_ranges_ = static_cast<unsigned>(round_up(wanted, workers_.size()));
-  for (const auto& worker : workers_) worker->outbox.reset(l2_ranges_, l2_.cache().tags().sets());
+  crossbar_.reset(static_cast<unsigned>(round_up(wanted, workers_.size())), l2_.cache().tags().sets());
 }
 
 void LaunchRun::start_next_epoch() {

@@ -44,8 +44,8 @@ class LaunchRun {
   void run_sms();
   void run_l2();
   void filter(std::span<std::span<Packet>> delivery) const;
-  /// For an epoch like one with so many packets.
-  void reset_outboxes(std::size_t packets);
+  /// For an epoch with as many packets as the last.
+  void reset_crossbar();
   void start_next_epoch();
   KernelResult result();
 
@@ -63,7 +63,6 @@ class LaunchRun {
   Ledger ledger_;
   Dispatcher dispatcher_;
   Congestion congestion_;
-  unsigned l2_ranges_ = 1;  ///< In this epoch.
   Crossbar crossbar_;
   std::vector<std::unique_ptr<Worker>> workers_;
   std::unique_ptr<Replay> replay_;

@@ -7,7 +7,7 @@
 namespace warpsim {
 
 void PacketQueues::reset(std::size_t queues) {
-  for (std::size_t queue = 0; queue < count(); ++queue) pages_[queue].clear();
+  for (std::size_t queue = 0; queue < ends_.size(); ++queue) pages_[queue].clear();
   if (pages_.size() < queues) pages_.resize(queues);
   ends_.assign(queues, {});
   used_ = 0;

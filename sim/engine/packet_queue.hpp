@@ -32,7 +32,6 @@ class PacketQueues {
   /// Makes so many empty queues, and keeps the pages for them.
   void reset(std::size_t queues);
 
-  [[nodiscard]] std::size_t count() const { return ends_.size(); }
   [[nodiscard]] std::size_t size_of(std::size_t queue) const {
     return pages_[queue].size() * PacketPage::kPackets - (ends_[queue].limit - ends_[queue].next);
   }

@@ -45,12 +45,11 @@ TEST(Crossbar, DeliversInSmOrderWhicheverThreadRanEach) {
   std::array<Outbox, 2> outboxes;
   Crossbar crossbar;
   for (unsigned epoch = 0; epoch < 2; ++epoch) {
-    crossbar.clear();
+    crossbar.reset(2, kSets);
     for (std::size_t thread = 0; thread < outboxes.size(); ++thread) {
       Outbox& outbox = outboxes.at(thread);
-      outbox.reset(2, kSets);
       for (const unsigned place : places_by_thread.at(thread)) {
-        outbox.take_from(place);
+        crossbar.connect(place, outbox);
         for (unsigned nth = 0; nth < kPackets; ++nth) {
           outbox.add(0) = {.row = 0, .detail = place * kPackets + nth};
           outbox.add(kSets - 1) = {.row = 1, .detail = place * kPackets + nth};
@@ -58,7 +57,6 @@ TEST(Crossbar, DeliversInSmOrderWhicheverThreadRanEach) {
       }
       crossbar.collect(outbox);
     }
-    EXPECT_EQ(crossbar.packets(), 6 * 2 * kPackets);
 
     std::vector<unsigned> expected(std::size_t{6} * kPackets);
     std::iota(expected.begin(), expected.end(), 0);
