@@ -11,7 +11,7 @@ inline void prefetch_memory(const void* address) {
   asm volatile("");  // without this, GCC takes a function that only prefetches for one that does nothing
 }
 
-/// These two do not wait, and are for a kilobyte or so.
+/// These three do not wait, and are for a kilobyte or so.
 inline void prefetch_for_now(const void* start, std::size_t bytes) {
   for (std::size_t offset = 0; offset < bytes; offset += 64) prefetch_memory(static_cast<const char*>(start) + offset);
 }
@@ -20,6 +20,17 @@ inline void prefetch_for_later(const void* start, std::size_t bytes) {
   for (std::size_t offset = 0; offset < bytes; offset += 64) {
     __builtin_prefetch(static_cast<const char*>(start) + offset, 0, 2);
     asm volatile("");
+  }
+}
+
+/// Also takes the lines from any other core that has read them.
+inline void prefetch_for_writing(const void* start, std::size_t bytes) {
+  for (const char *line = static_cast<const char*>(start), *const end = line + bytes; line < end; line += 64) {
+#ifdef __x86_64__
+    asm volatile("prefetchw %0" : : "m"(*line));  // the builtin asks only to read, unless built for newer processors
+#else
+    __builtin_prefetch(line, 1);
+#endif
   }
 }
 

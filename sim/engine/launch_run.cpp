@@ -122,8 +122,9 @@ void LaunchRun::filter(std::span<std::span<Packet>> delivery) const {
 void LaunchRun::reset_crossbar() {
   std::size_t packets = 0;
   for (const auto& worker : workers_) packets += std::exchange(worker->packets, 0);
+  const auto threads = static_cast<unsigned>(workers_.size());
   const unsigned wanted = context_.observer != nullptr ? 1 : l2_.ranges_for(packets);
-  crossbar_.reset(static_cast<unsigned>(round_up(wanted, workers_.size())), l2_.cache().tags().sets());
+  crossbar_.reset(std::max(wanted / threads, 1U) * threads, l2_.cache().tags().sets());
 }
 
 void LaunchRun::start_next_epoch() {

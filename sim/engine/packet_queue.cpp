@@ -18,7 +18,7 @@ void PacketQueues::turn_page(End& end) {
   PacketPage* const page = stock_[used_++];
   pages_[&end - ends_.data()].push_back(page);
   end = {page->packets.data(), page->packets.data() + PacketPage::kPackets};
-  if (used_ < stock_.size()) prefetch_for_later(&stock_[used_]->packets, sizeof page->packets);
+  if (used_ < stock_.size()) prefetch_for_writing(&stock_[used_]->packets, sizeof page->packets);
 }
 
 void PacketQueues::list(std::size_t queue, std::size_t first, std::size_t end,
