@@ -72,8 +72,13 @@ std::optional<Dispatcher::Order> Dispatcher::reserved(unsigned sm, unsigned swee
 }
 
 void Dispatcher::take_back(std::span<const unsigned> taken) {
+  const auto [whole_sweeps, sweeps] = std::ranges::minmax(taken);
+  const std::size_t all_taken = whole_sweeps * shuffled_.size(), of_returned = std::min(all_taken, returned_.size());
+  returned_.erase(returned_.begin(), returned_.begin() + static_cast<std::ptrdiff_t>(of_returned));
+  next_ += all_taken - of_returned;
+
   std::vector<std::uint64_t> left;
-  for (unsigned sweep = 0, sweeps = std::ranges::max(taken); sweep < sweeps; ++sweep) {
+  for (unsigned sweep = whole_sweeps; sweep < sweeps; ++sweep) {
     for (std::size_t step = 0, at = turn_of(sweep); step < shuffled_.size() && !done(); ++step) {
       const std::uint64_t block = take_first();
       if (taken[shuffled_[at]] <= sweep) left.push_back(block);

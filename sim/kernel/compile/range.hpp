@@ -22,7 +22,6 @@ struct Range {
     return is_signed(type) ? Range{-count / 2, count / 2 - 1} : Range{0, count - 1};
   }
 
-  [[nodiscard]] constexpr bool bounded() const { return *this != Range{}; }
   [[nodiscard]] constexpr bool within(Range other) const { return low >= other.low && high <= other.high; }
   [[nodiscard]] constexpr Range hull(Range other) const {
     return {std::min(low, other.low), std::max(high, other.high)};
