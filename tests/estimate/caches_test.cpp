@@ -1,6 +1,7 @@
 // What happens once is not scaled, and a shortened loop neither gains nor loses reuse.
 #include <gtest/gtest.h>
 
+#include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 
 namespace warpsim::test {
@@ -72,6 +73,52 @@ TEST(Caches, DataThatEveryTripUsesIsFetchedOnce) {
   expect_within(traffic_to(result, "stream").dram_reads, (1 << 28) / 8.0, 0.1);
 }
 
+TEST(Caches, DataThatIsReadBeforeALoopAndInItIsFetchedOnce) {
+  const KernelResult result = run_pattern(R"(
+    launch grid(128), block(256);
+    float mass[32768], sum = mass[tid];
+    for (int j = 0; j < 32768; ++j) sum += mass[j];)");
+  EXPECT_TRUE(result.estimated);
+  expect_within(result.total().dram_reads, 32768 / 8.0, 5);
+}
+
+TEST(Caches, DataThatAllWarpsShareDoesNotStayInASmallerL1) {
+  const KernelResult result = run_pattern(R"(
+    launch grid(128), block(256);
+    float4 body[65536];
+    float sum = 0;
+    for (int j = 0; j < 65536; ++j) sum += body[j].x;)");
+  EXPECT_TRUE(result.estimated);
+  // L1 can keep at most a quarter of this MiB, so each of the 4 SMs asks for the rest in each of 4 waves.
+  EXPECT_GT(result.total().crossbar_reads, 4 * 4 * 0.75 * kMiB / 32);
+}
+
+TEST(Caches, SharedDataBesideAStreamDoesNotStayInASmallerL1) {
+  const KernelResult result = run_pattern(R"(
+    const int N = 1 << 18;
+    launch grid(1024), block(256);
+    float rows[1024][N], gain[N], out[1024][N];
+    for (int i = threadIdx.x; i < N; i += 256) rows[blockIdx.x][i];
+    for (int i = threadIdx.x; i < N; i += 256) out[blockIdx.x][i] = rows[blockIdx.x][i] * gain[i];)");
+  EXPECT_TRUE(result.estimated);
+  // As above, in 32 waves.
+  EXPECT_GT(traffic_to(result, "gain").crossbar_reads, 4 * 32 * 0.75 * kMiB / 32);
+}
+
+TEST(Caches, ShortenedLoopThatLeavesRoomInL2PushesOutNoOlderData) {
+  Gpu gpu = small_gpu();
+  gpu.l2.background_dirty_sectors = 1024;
+  // 256 KiB in each partition of 512.
+  const KernelResult result = Simulator(gpu, estimating())
+                                  .run(*load_pattern(R"(
+    launch grid(4096), block(256);
+    float b[2048][32];
+    for (int k = 0; k < 2048; ++k) __ldcg(&b[k][lane]);)",
+                                                     "test.warp"));
+  EXPECT_TRUE(result.estimated);
+  EXPECT_EQ(result.background.dram_writes, 0);
+}
+
 class AgainstExact : public testing::TestWithParam<const char*> {};
 
 TEST_P(AgainstExact, MeetsTheTargetsAndItsOwnRange) {
@@ -107,7 +154,14 @@ INSTANTIATE_TEST_SUITE_P(Caches, AgainstExact,
     launch grid(ROWS / 8), block(256);
     float a[ROWS][N], x[N], y[ROWS];
     for (int k = lane; k < N; k += 32) a[tid / 32][k] * x[k];
-    if (lane == 0) y[tid / 32] = 0;)"));
+    if (lane == 0) y[tid / 32] = 0;)",
+                                         R"(
+    const int ROWS = 8192, N = 4096;
+    launch grid(ROWS), block(256);
+    float in[ROWS][N], out[ROWS][N], sum = 0;
+    for (int i = threadIdx.x; i < N; i += 256) sum += in[blockIdx.x][i];
+    __syncthreads();
+    for (int i = threadIdx.x; i < N; i += 256) out[blockIdx.x][i] = in[blockIdx.x][i] * sum;)"));
 
 }  // namespace
 }  // namespace warpsim::test

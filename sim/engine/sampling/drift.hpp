@@ -26,7 +26,7 @@ class Drift {
     slots_[slot].requests += requests;
   }
 
-  /// The share of its loops that the slot's next block would be ahead by, after `waves` were left out just before the
+  /// The share of its work that the slot's next block would be ahead by, after `waves` were left out just before the
   /// block numbered `resumed_at`. Each slot is given that once, and 0 from then on.
   double take_lead(unsigned slot, std::uint64_t resumed_at, double waves) {
     if (resumed_at > resumed_at_) set_leads(waves);

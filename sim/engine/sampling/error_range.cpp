@@ -36,13 +36,21 @@ ErrorRange gap_between(const Figures& other, const Figures& best) {
 /// cache serves, the more a slip in its hit rate means to the traffic behind it.
 ErrorRange allowance_for(const Plan& plan, std::uint64_t wave, const RealTraffic& total) {
   constexpr ErrorRange kAlways{.hit_rates = 1, .l2_traffic = 4, .dram_traffic = 2};
-  constexpr double kL1Points = 0.75, kShareOfL1Hits = 0.03, kL2Points = 4, kDramPercent = 14;
+  constexpr double kL1Points = 0.75, kShareOfL1Hits = 0.03, kL2Points = 4, kDramPercent = 16;
+  constexpr double kPercentOfL1Misses = 7, kRateOfSharing = 15;
   const double l1_hits = total[&Traffic::l1_hits], reads = std::max(total[&Traffic::crossbar_reads], 1.0);
   const double reuse = std::clamp(2 * (1 - total[&Traffic::dram_reads] / reads), 0.0, 1.0);
   const double weight = plan.shortens_loops() || plan.blocks.front().count < 3 * wave ? 1 : 0.25;
-  return {.hit_rates = kAlways.hit_rates + kShareOfL1Hits * Figures(total).l1_hit_rate + weight * kL2Points * reuse,
-          .l2_traffic = kAlways.l2_traffic + weight * kL1Points * l1_hits / (reads + total[&Traffic::crossbar_writes]),
-          .dram_traffic = kAlways.dram_traffic + weight * kDramPercent * reuse};
+  const double l1_rate = Figures(total).l1_hit_rate;
+  // How far apart an SM's blocks may be and still share a line does not shrink quite as their loops do.
+  const double l1_misses = plan.shortens_loops() ? kPercentOfL1Misses * std::min(1.0, l1_rate / kRateOfSharing) : 0;
+  // Windows make steps of lengths that rise evenly, and so move the length at which the data outgrows L2.
+  const double l2_weight = plan.uneven_trips ? 3 * weight : weight;
+  return {.hit_rates = kAlways.hit_rates + kShareOfL1Hits * l1_rate + l1_misses * (1 - l1_rate / 100) +
+                       l2_weight * kL2Points * reuse,
+          .l2_traffic = kAlways.l2_traffic + l1_misses +
+                        weight * kL1Points * l1_hits / (reads + total[&Traffic::crossbar_writes]),
+          .dram_traffic = kAlways.dram_traffic + l2_weight * kDramPercent * reuse};
 }
 
 }  // namespace

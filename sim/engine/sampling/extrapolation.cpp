@@ -95,13 +95,9 @@ class Extrapolator {
   /// sample if that filled L2, and else more, as the whole launch takes up the room that the sample left.
   void leave_dirty(const Gpu& gpu) {
     const RealTraffic whole = result_.total();
-    double simulated = 0, left = 0;
-    for (const auto& [key, row] : run_.rows) {
-      for (const Observed& observed : row.roles)
-        simulated += dram_traffic(observed.edge) + dram_traffic(observed.steady);
-      left += row.dirty_left;
-    }
-    result_.l2_full = std::min(1.0, run_.l2_full * dram_traffic(whole) / std::max(simulated, 1.0));
+    double left = 0;
+    for (const auto& [key, row] : run_.rows) left += row.dirty_left;
+    result_.l2_full = std::min(1.0, run_.l2_full * dram_traffic(whole) / std::max(run_.l2_intake, 1.0));
     if (left == 0) return;
 
     const double most_dirty = std::min(1.0, 1.0 * gpu.l2.dirty_ways / gpu.l2.ways);

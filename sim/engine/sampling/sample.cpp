@@ -22,12 +22,22 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     for (; block >= range->count; ++range) block -= range->count;
     role_ = range->role;
     lead_ = range->waves_left_out > 0 ? drift_.take_lead(slot_, range->first, range->waves_left_out) : 0;
+    // Blocks that share data can pull each other back into step, which a brief warm-up would not show. So whole
+    // blocks stay as they are in the first part of the grid, and the windows differ by as much as it matters.
+    constexpr double kShareInStep = 0.45;
+    const bool late =
+        static_cast<double>(range->first) > kShareInStep * static_cast<double>(sample_.whole_.launch().grid.count());
+    const double ahead = late && !plan_.shortens_loops() ? lead_ * static_cast<double>(requests_) : 0;
+    ahead_.fill(static_cast<std::size_t>(ahead) / sample_.launch_.warps_per_block());
+    requests_ = 0;
     inner_->start(range->first + block);
   }
 
   void advance(unsigned warp, Burst& burst) override {
     labelled_ = 0;
     inner_->advance(warp, burst);
+    requests_ += burst.requests().size();
+    if (ahead_[warp] > 0) pass_over_lead(warp, burst);
     label_new_requests(warp, burst);
     drift_.count(slot_, burst.requests().size());
   }
@@ -37,6 +47,20 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
  private:
   /// A loop's first and last trips cannot be skipped. They lie outside the windows, so they must touch nothing.
   enum class Trip : std::uint8_t { kOutside, kEdge, kSteady };
+
+  /// Drops the bursts that the warp is ahead by. One that ends in a barrier or an exit must stay, and touches nothing.
+  void pass_over_lead(unsigned warp, Burst& burst) {
+    while (ahead_[warp] > 0) {
+      ahead_[warp] -= std::min(ahead_[warp], burst.requests().size());
+      if (burst.stop != Stop::kFull && burst.stop != Stop::kWait) {
+        for (Request& request : burst.requests()) request.mask = 0;
+        return;
+      }
+      burst.clear();
+      inner_->advance(warp, burst);
+      requests_ += burst.requests().size();
+    }
+  }
 
   [[nodiscard]] bool guides(unsigned loop) const override { return plan_.loops[loop].has_value(); }
 
@@ -63,7 +87,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   void label_new_requests(unsigned warp, Burst& burst) {
     for (Request& request : burst.requests().subspan(std::exchange(labelled_, burst.requests().size()))) {
       const Trip trip = plan_.loop_of[request.site] ? trips_[warp] : Trip::kEdge;
-      if (trip == Trip::kOutside || sample_.muted_[request.site]) request.mask = 0;
+      if (trip == Trip::kOutside) request.mask = 0;
       request.site = sample_.site_of({request.site, role_, trip == Trip::kSteady});
     }
   }
@@ -73,9 +97,12 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   std::unique_ptr<BlockStream> inner_;
   Drift& drift_;
   unsigned slot_, role_ = kStart;
-  double lead_ = 0;  ///< The share of each window that this block leaves out, at its start.
+  /// The share that this block leaves out at the start: of each window of trips, or else of all its requests.
+  double lead_ = 0;
   std::size_t labelled_ = 0;
-  std::array<Trip, kWarpSize> trips_{};  ///< By warp.
+  std::size_t requests_ = 0;                    ///< Of this block, so far.
+  std::array<std::size_t, kWarpSize> ahead_{};  ///< By warp, the requests still to leave out.
+  std::array<Trip, kWarpSize> trips_{};         ///< By warp.
 };
 
 class Sample::Playback final : public Replay {
@@ -92,10 +119,9 @@ class Sample::Playback final : public Replay {
   std::map<unsigned, Drift> drifts_;  ///< By SM.
 };
 
-Sample::Sample(const Workload& whole, const Plan& plan, std::vector<bool> muted)
+Sample::Sample(const Workload& whole, const Plan& plan)
     : whole_(whole),
       plan_(plan),
-      muted_(std::move(muted)),
       sites_(static_cast<std::uint32_t>(whole.launch().sites.size())),
       launch_(whole.launch()) {
   const Launch& launch = whole.launch();

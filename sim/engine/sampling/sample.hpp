@@ -3,7 +3,6 @@
 
 #include <cstdint>
 #include <memory>
-#include <vector>
 
 #include "sim/core/workload.hpp"
 #include "sim/engine/sampling/plan.hpp"
@@ -20,8 +19,8 @@ struct Label {
 
 class Sample final : public Workload {
  public:
-  /// `muted` says by site whether its requests touch nothing. `whole` and `plan` must outlive it.
-  Sample(const Workload& whole, const Plan& plan, std::vector<bool> muted);
+  /// `whole` and `plan` must outlive it.
+  Sample(const Workload& whole, const Plan& plan);
 
   [[nodiscard]] const Launch& launch() const override { return launch_; }
   [[nodiscard]] std::unique_ptr<Replay> replay() const override;
@@ -40,7 +39,6 @@ class Sample final : public Workload {
 
   const Workload& whole_;
   const Plan& plan_;
-  std::vector<bool> muted_;
   std::uint32_t sites_;
   Launch launch_;
 };

@@ -1,10 +1,18 @@
 #include "sim/engine/sampling/sample_run.hpp"
 
+#include <algorithm>
+
 #include "sim/engine/launch_run.hpp"
 #include "sim/engine/sampling/sample.hpp"
 
 namespace warpsim::sampling {
 namespace {
+
+void count_as_l2_hits(RealTraffic& traffic) {
+  const double sectors = traffic[&Traffic::crossbar_reads];
+  traffic[&Traffic::l2_reads] = traffic[&Traffic::l2_read_hits] = sectors;
+  traffic[&Traffic::l2_read_requests] = sectors * traffic[&Traffic::lines] / std::max(traffic[&Traffic::sectors], 1.0);
+}
 
 class SampleTap final : public L2Tap {
  public:
@@ -19,9 +27,12 @@ class SampleTap final : public L2Tap {
   [[nodiscard]] double blocks_left_out() const override {
     return static_cast<double>(blocks_) / static_cast<double>(sample_.launch().grid.count()) - 1;
   }
-  [[nodiscard]] bool filters() const override { return model_.l2_scale > 1; }
+  [[nodiscard]] bool filters() const override {
+    return model_.l2_scale > 1 || std::ranges::count(model_.rereads, true) > 0;
+  }
 
   [[nodiscard]] bool admits(const Ledger::Row& row, std::uint64_t tag) const override {
+    if (rereads(row)) return false;
     // Multiples of an irrational number, here the root of 2, spread the chosen lines evenly over the array and the
     // sets.
     return !thinned(row) || tag * 0x6a09e667f3bcc909 >> 32 < admitted_below_;
@@ -54,11 +65,14 @@ class SampleTap final : public L2Tap {
       traffic[&Traffic::dram_writes] += dirty->second;
       observed.dirty_left += dirty->second * model_.l2_scale;
     }
+    run_.l2_intake += (traffic[&Traffic::dram_reads] + traffic[&Traffic::dram_writes]) * model_.l2_scale;
+    if (rereads(row)) count_as_l2_hits(traffic);
     if (thinned(row)) traffic.add(RealTraffic(traffic), model_.l2_scale - 1, RealTraffic::kInSm);
     (label.steady ? observed.roles[label.role].steady : observed.roles[label.role].edge).add(traffic);
   }
 
  private:
+  [[nodiscard]] bool rereads(const Ledger::Row& row) const { return model_.rereads[sample_.label_of(row.site).site]; }
   [[nodiscard]] bool thinned(const Ledger::Row& row) const { return row.allocation && model_.thinned[*row.allocation]; }
 
   const ScaleModel& model_;
@@ -74,7 +88,7 @@ class SampleTap final : public L2Tap {
 
 SampleRun run_sample(const ScaleModel& model, const SimulationOptions& options, const Workload& workload,
                      const Plan& plan, L2& l2, ThreadTeam& team) {
-  const Sample sample(workload, plan, model.muted);
+  const Sample sample(workload, plan);
   SampleRun run;
   SampleTap tap(model, sample, run, plan.roles(), workload.launch().grid.count());
   run.result = LaunchRun(model.gpu, options, sample, nullptr, l2, team).run(&tap);

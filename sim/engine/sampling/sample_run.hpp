@@ -26,6 +26,7 @@ struct SampleRun {
   KernelResult result;  ///< As the engine gave it.
   /// The shares of L2's lines that are in use at the end, and that are dirty.
   double l2_full = 0, l2_dirty = 0;
+  double l2_intake = 0;  ///< The DRAM traffic that would fill as large a share of the real L2, in sectors.
 };
 
 /// `l2` is of the model's GPU.

@@ -1,8 +1,8 @@
 // The caches on which shortened loops are simulated.
 //
 // A loop that runs a tenth of its trips walks over a tenth of its data, which might then stay in a cache from one wave
-// or pass to the next when the whole would not. So the caches shrink with the data. They never shrink below half of
-// what one wave touches: that is as sure to be evicted, and leaves room for the reuse between warps that run together.
+// or pass to the next when the whole would not. So the caches shrink with the data. They keep room for the lines
+// in use, and so for the reuse between warps that run together.
 #pragma once
 
 #include <vector>
@@ -17,8 +17,9 @@ struct ScaleModel {
   double l2_scale = 1;  ///< The real L2's size over this one's.
   /// By allocation: it is large and does not shrink with the loops, so only 1 in `l2_scale` of its lines reach L2.
   std::vector<bool> thinned;
-  /// By site: outside the shortened loops it reads what they walk over, so it would fetch what they have left out.
-  std::vector<bool> muted;
+  /// By site: outside the shortened loops it reads what they walk over. It would fetch from DRAM what they have left
+  /// out, so its reads are kept from L2 and count as hits there.
+  std::vector<bool> rereads;
 };
 
 /// Runs a trial wave to see how the data grows with the trips. Also settles TripWindows::from_end in `plan`.

@@ -1,0 +1,110 @@
+#include "sim/engine/sampling/trial.hpp"
+
+#include <algorithm>
+#include <array>
+#include <unordered_set>
+
+#include "sim/engine/launch_run.hpp"
+#include "sim/engine/sampling/random.hpp"
+#include "sim/engine/sampling/sample.hpp"
+
+namespace warpsim::sampling {
+namespace {
+
+/// Notes each line's first look-up inside the loops and outside them, in some of the L1s and for some of the lines of
+/// one L2 partition.
+class FirstTouches final : public Observer {
+ public:
+  FirstTouches(const Gpu& gpu, unsigned blocks_per_sm, const Sample& sample, const Plan& trial, const Plan& plan)
+      : gpu_(gpu),
+        blocks_per_sm_(blocks_per_sm),
+        sample_(sample),
+        trial_(trial),
+        plan_(plan),
+        l2_(sample.launch().allocations.size()),
+        watched_in_l2_(l2_.size()) {}
+
+  void on_lookup(const CacheEvent& event) override {
+    constexpr unsigned kSmsPerWatched = 16;
+    if (event.level == CacheLevel::kL1 && event.unit % kSmsPerWatched == 0) note_in_l1(event);
+    if (event.level == CacheLevel::kL2 && event.unit == 0 && event.allocation) note_in_l2(event, *event.allocation);
+  }
+
+  [[nodiscard]] Trial result() const {
+    const double sms = std::max<double>(1, static_cast<double>(sms_.size()));
+    return {.l1 = {std::max(l1_.fixed, 0.0) / sms, l1_.outside / sms, l1_.in_trip / sms, l1_.in_sample / sms,
+                   l1_.whole / sms},
+            .l2 = l2_,
+            .l2_lines = l2_lines_,
+            .uses_of_line = steady_lookups_ / std::max<double>(1, static_cast<double>(steady_lines_.size()))};
+  }
+
+ private:
+  void note_in_l1(const CacheEvent& event) {
+    const Label label = sample_.label_of(event.site);
+    const std::optional<unsigned> loop = plan_.loop_of[label.site];
+    const std::uint64_t line = mix(mix(event.line) + event.unit);
+    if (label.steady) {
+      ++steady_lookups_;
+      steady_lines_.insert(line + *loop);
+    }
+    if (!in_l1_.insert(line + (loop ? 1 : 0)).second) return;
+    sms_.insert(event.unit);
+    // Only one of an SM's blocks at a time is before or after its loop.
+    add(l1_, label, gpu_.l1.line / (loop ? 1.0 : blocks_per_sm_));
+  }
+
+  void note_in_l2(const CacheEvent& event, std::uint32_t allocation) {
+    // An array's first lines are all watched, or one that grows slowly might not be seen to.
+    constexpr unsigned kAllWatched = 1024, kLinesPerWatched = 8;
+    const Label label = sample_.label_of(event.site);
+    const unsigned inside = plan_.loop_of[label.site] ? 1 : 0;
+    unsigned& watched = watched_in_l2_[allocation][inside];
+    const unsigned stands_for = watched < kAllWatched ? 1 : kLinesPerWatched;
+    if (mix(event.line) % stands_for != 0 || !in_l2_.insert(2 * event.line + inside).second) return;
+    ++watched;
+    l2_lines_ += stands_for;
+    add(l2_[allocation], label, gpu_.l2.line * stands_for);
+  }
+
+  void add(Occupation& occupation, const Label& label, double bytes) const {
+    const std::optional<unsigned> loop = plan_.loop_of[label.site];
+    if (!label.steady) {
+      occupation.fixed += bytes;
+      if (!loop) occupation.outside += bytes;
+      return;
+    }
+    const TripWindows &tried = *trial_.loops[*loop], &planned = *plan_.loops[*loop];
+    const double per_trip = bytes / static_cast<double>(tried.steady);
+    occupation.fixed -= per_trip * static_cast<double>(tried.length - tried.steady);
+    occupation.in_trip += per_trip;
+    occupation.in_sample += per_trip * static_cast<double>(planned.length);
+    occupation.whole += per_trip * static_cast<double>(planned.period);
+  }
+
+  const Gpu& gpu_;
+  unsigned blocks_per_sm_;
+  const Sample& sample_;
+  const Plan &trial_, &plan_;
+  std::unordered_set<std::uint64_t> in_l1_, in_l2_, sms_, steady_lines_;
+  Occupation l1_;
+  std::vector<Occupation> l2_;
+  std::vector<std::array<unsigned, 2>> watched_in_l2_;  ///< By allocation: lines outside the loops, and inside.
+  double l2_lines_ = 0, steady_lookups_ = 0;
+};
+
+}  // namespace
+
+Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
+                const Plan& plan, ThreadTeam& team) {
+  const Plan trial = make_trial(census, plan);
+  const Sample sample(workload, trial);
+  FirstTouches touches(gpu, census.result.occupancy.blocks_per_sm, sample, trial, plan);
+  L2 l2(gpu);
+  SimulationOptions quiet = options;
+  quiet.progress = {};
+  LaunchRun(gpu, quiet, sample, &touches, l2, team).run();
+  return touches.result();
+}
+
+}  // namespace warpsim::sampling

@@ -1,0 +1,29 @@
+// One wave with very short loops, which shows how the data in each cache grows with the trips.
+#pragma once
+
+#include <vector>
+
+#include "sim/engine/sampling/census.hpp"
+#include "sim/engine/sampling/plan.hpp"
+
+namespace warpsim::sampling {
+
+/// The bytes of one cache that a wave's data takes up.
+struct Occupation {
+  double fixed = 0;                              ///< What does not grow with the trips.
+  double outside = 0;                            ///< The part of that which is used before or after the loops.
+  double in_trip = 0, in_sample = 0, whole = 0;  ///< What does: in one trip, the planned ones and all of them.
+};
+
+struct Trial {
+  Occupation l1;
+  std::vector<Occupation> l2;  ///< In one partition, by allocation.
+  double l2_lines = 0;         ///< Those that the trial itself used there.
+  double uses_of_line = 0;     ///< How often one loop looks a line up in an L1, on average. 0 if the loops bypass it.
+};
+
+/// `plan` shortens some loop.
+Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
+                const Plan& plan, ThreadTeam& team);
+
+}  // namespace warpsim::sampling
