@@ -49,7 +49,7 @@ Cycle LoadStoreUnit::issue_any(const Request& request, Channel& channel, Issuer&
   const std::uint64_t instructions = channel.traffic->instructions, requests = channel.traffic->requests;
   Flight flight{channel, worker, issuer, now};
   if (path.op == Operation::kAsyncCopy) {
-    copy(flight, request);
+    pass_on(flight, worker.shapes.find_copy(path, request));
   } else if (request.mask == 0) {
     ++flight.now;
   } else if (image) {
@@ -105,12 +105,6 @@ void LoadStoreUnit::access_local(Flight& flight, const Request& request, const S
     pass_on(flight, flight.worker.shapes.find(word, interleaved, interleaved.address(first_lane), latest));
     if (offset > 0) flight.channel.traffic->lanes -= std::popcount(request.mask);
   }
-}
-
-void LoadStoreUnit::copy(Flight& flight, const Request& request) {
-  Shape shape;
-  find_copy_shape(context_.gpu, flight.channel.path, request, shape);
-  pass_on(flight, {&shape, 0});
 }
 
 // Each request to the texture unit looks up its own sectors, but the misses of a warp leave together, by line.

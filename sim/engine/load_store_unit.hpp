@@ -47,7 +47,6 @@ class LoadStoreUnit {
   }
 
   void access_local(Flight& flight, const Request& request, const ShapeCache::Entry*& latest);
-  void copy(Flight& flight, const Request& request);
   void fetch_texels(Flight& flight, const Request& request);
   [[gnu::cold, gnu::noinline]] void offer_sample(const Request& request, Channel& channel, const Issuer& issuer,
                                                  Worker& worker, Cycle now) const;

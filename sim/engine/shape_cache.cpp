@@ -8,34 +8,79 @@ namespace warpsim {
 
 const ShapeCache::Entry ShapeCache::kNoEntry{};
 
-const Shape& ShapeCache::find_irregular(std::uint64_t kind, const Path& path, const Request& request, Address origin) {
+const Shape& ShapeCache::find_irregular(std::uint64_t kind, const Path& path, const Request& request, Address origin,
+                                        const Entry*& latest) {
   constexpr std::uint64_t kIrregular = 1U << 31;
-  const Shape* shape = nullptr;
+  const Shape* shape = &latest->shape;
   run_vectorised([&] {
-    const Key key{kind | kIrregular, take_offsets(request, origin)};
+    if (latest->key.kind == (kind | kIrregular) && has_offsets(*latest, *request.lanes, origin)) return;
+    const Key key{kind | kIrregular, take_offsets(*request.lanes, request.mask, origin)};
     const Slot& slot = slot_of(key);
     const bool known = slot.kept == mark_of(key) && slot.entry->key == key && same_offsets(*slot.entry);
+    if (known) latest = slot.entry.get();
     shape = known ? &slot.entry->shape : &work_out(key, path, request, origin);
   });
   return *shape;
+}
+
+PlacedShape ShapeCache::find_copy(const Path& path, const Request& request) {
+  constexpr std::uint64_t kCopy = 1U << 30, kBypass = 1U << 29;
+  constexpr std::uint32_t kTargetBias = 1U << 30;
+  if (request.mask == 0 || request.extra == nullptr || (request.mask & ~request.extra_mask) != 0) {
+    find_copy_shape(gpu_, path, request, passing_);
+    return {&passing_, 0};
+  }
+  const Address origin = request.address(std::countr_zero(request.mask)) & origin_bits_;
+  const Lanes& targets = *request.extra;
+  const Address row = targets[std::countr_zero(request.extra_mask)] & origin_bits_;
+  Key key{.kind = std::uint64_t{request.mask} << 32 | kCopy | (path.route == Route::kBypass ? kBypass : 0) |
+                  path.shape_class};
+  run_vectorised([&] {
+    Lanes strided;
+    if (request.lanes == nullptr) {
+      for (unsigned lane = 0; lane < kWarpSize; ++lane) strided[lane] = request.address(lane);
+    }
+    key.spread = take_offsets(request.lanes != nullptr ? *request.lanes : strided, request.mask, origin);
+    std::uint32_t hash = 0;
+    for (std::uint32_t lane = 0; lane < kWarpSize; ++lane) {
+      const auto target = static_cast<std::uint32_t>(targets[lane] - row + kTargetBias);
+      targets_[lane] = target & (0 - (request.extra_mask >> lane & 1));
+      hash += targets_[lane] * (lane * lane + 1);
+    }
+    key.spread += hash * kGoldenFraction;
+  });
+
+  const std::uint64_t lines = origin / kLineBytes - kBias / kLineBytes;
+  if (const Slot& slot = slot_of(key); slot.kept == mark_of(key) && slot.entry->key == key &&
+                                       same_offsets(*slot.entry) && slot.entry->targets == targets_) {
+    return {&slot.entry->shape, lines};
+  }
+  Request moved = request;
+  moved.lanes = &offsets_;
+  Shape& shape = room_for(key);
+  find_copy_shape(gpu_, path, moved, shape);
+  return {&shape, lines};
 }
 
 const Shape& ShapeCache::work_out(Key key, const Path& path, const Request& request, Address origin) {
   if (request.lanes == nullptr) {
     for (unsigned lane = 0; lane < kWarpSize; ++lane) offsets_[lane] = request.address(lane) - origin + kBias;
   }
-  // Scattered requests never come again, so a shape is kept only when its key is met for the second time.
-  Slot& slot = slot_of(key);
-  const bool kept = std::exchange(slot.met, mark_of(key)) == mark_of(key);
-  if (kept) {
-    if (!slot.entry) slot.entry = std::make_unique<Entry>();
-    slot.kept = slot.met;
-    slot.entry->key = key;
-    slot.entry->offsets = offsets_;
-  }
-  Shape& shape = kept ? slot.entry->shape : passing_;
+  Shape& shape = room_for(key);
   find_shape(gpu_, path, offsets_, request.mask, shape);
   return shape;
+}
+
+Shape& ShapeCache::room_for(Key key) {
+  // Scattered requests never come again, so a shape is kept only when its key is met for the second time.
+  Slot& slot = slot_of(key);
+  if (std::exchange(slot.met, mark_of(key)) != mark_of(key)) return passing_;
+  if (!slot.entry) slot.entry = std::make_unique<Entry>();
+  slot.kept = slot.met;
+  slot.entry->key = key;
+  slot.entry->offsets = offsets_;
+  slot.entry->targets = targets_;
+  return slot.entry->shape;
 }
 
 }  // namespace warpsim

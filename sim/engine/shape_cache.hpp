@@ -27,11 +27,14 @@ class ShapeCache {
     std::uint64_t spread = 0;  ///< The stride, or a hash of the offsets.
     friend bool operator==(const Key&, const Key&) = default;
   };
+  /// Where in shared memory each lane of a copy writes, from the row of the first that does; 0 if it does not.
+  using Targets = std::array<std::uint32_t, kWarpSize>;
   /// It stays where it is, but may come to hold another key.
   struct Entry {
     Key key;
     alignas(32) Shape shape;
-    Lanes offsets;
+    alignas(32) Lanes offsets;
+    Targets targets;  ///< Only of a copy.
   };
   static const Entry kNoEntry;
 
@@ -43,7 +46,7 @@ class ShapeCache {
             .spread = static_cast<std::uint64_t>(request.stride)};
     const std::uint64_t lines = origin / kLineBytes - kBias / kLineBytes;
     if (request.lanes != nullptr) [[unlikely]]
-      return {&find_irregular(key.kind, path, request, origin), lines};
+      return {&find_irregular(key.kind, path, request, origin, latest), lines};
     const Entry* entry = latest;
     if (entry->key != key) {
       entry = slot_of(key).entry.get();
@@ -53,6 +56,9 @@ class ShapeCache {
     }
     return {&entry->shape, lines};
   }
+
+  /// As find_copy_shape(). Valid until the next call.
+  PlacedShape find_copy(const Path& path, const Request& request);
 
  private:
   static constexpr unsigned kIndexBits = 10;
@@ -69,12 +75,18 @@ class ShapeCache {
   Slot& slot_of(Key key) { return slots_[hash_of(key) >> (64 - kIndexBits)]; }
 
   [[gnu::noinline]] const Shape& find_irregular(std::uint64_t kind, const Path& path, const Request& request,
-                                                Address origin);
+                                                Address origin, const Entry*& latest);
+
+  /// Whether every lane, active or not, is where the entry has it.
+  static bool has_offsets(const Entry& entry, const Lanes& addresses, Address origin) {
+    std::uint64_t difference = 0;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane)
+      difference |= entry.offsets[lane] ^ (addresses[lane] - origin + kBias);
+    return difference == 0;
+  }
 
   /// Fills offsets_, and returns their hash.
-  std::uint64_t take_offsets(const Request& request, Address origin) {
-    const Lanes& addresses = *request.lanes;
-    const std::uint64_t mask = request.mask;
+  std::uint64_t take_offsets(const Lanes& addresses, std::uint64_t mask, Address origin) {
     std::uint64_t hash = 0;
     for (std::uint64_t lane = 0; lane < kWarpSize; ++lane) {
       const std::uint64_t offset = (addresses[lane] - origin + kBias) & (0 - (mask >> lane & 1));
@@ -91,10 +103,13 @@ class ShapeCache {
   }
 
   [[gnu::noinline]] const Shape& work_out(Key key, const Path& path, const Request& request, Address origin);
+  /// Where a shape that was not found is to go, with offsets_ and targets_.
+  Shape& room_for(Key key);
 
   const Gpu& gpu_;
   Address origin_bits_;  ///< Changing only these bits of a request's addresses keeps its lines' shapes and its banks.
   alignas(32) Lanes offsets_{};
+  Targets targets_{};
   Shape passing_;
   std::array<Slot, 1U << kIndexBits> slots_;
 };

@@ -160,11 +160,11 @@ WARPSIM_LANE_LOOP const Lanes& spread_lanes(const Value& value, Lanes& out) noex
   return out;
 }
 
-WARPSIM_LANE_LOOP void scale_lanes(std::uint64_t base, std::uint64_t stride, const Lanes& pattern,
-                                   Lanes& out) noexcept {
-  alignas(64) Lanes result;
-  fill(result, [&](std::size_t lane) { return base + pattern[lane] * stride; });
-  out = result;
+WARPSIM_LANE_LOOP void scale_lanes(std::uint64_t base, std::uint64_t stride, const Lanes& __restrict pattern,
+                                   Lanes& __restrict out) noexcept {
+  if (!std::has_single_bit(stride)) return fill(out, [&](std::size_t lane) { return base + pattern[lane] * stride; });
+  const auto shift = static_cast<std::uint64_t>(std::countr_zero(stride));
+  fill(out, [&](std::size_t lane) { return base + (pattern[lane] << shift); });
 }
 
 WARPSIM_LANE_LOOP Value sum_lanes(const Step& step, const Banks& banks, Lanes& out) noexcept {

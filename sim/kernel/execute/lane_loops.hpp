@@ -10,6 +10,7 @@ namespace warpsim::ir {
 Value settle(const Lanes& lanes) noexcept;
 
 const Lanes& spread_lanes(const Value& value, Lanes& out) noexcept;
+/// `out` must not be `pattern`.
 void scale_lanes(std::uint64_t base, std::uint64_t stride, const Lanes& pattern, Lanes& out) noexcept;
 Value sum_lanes(const Step& step, const Banks& banks, Lanes& out) noexcept;
 Value binary_lanes(Code code, Type type, const Value& a, const Value& b, Lanes& out) noexcept;
