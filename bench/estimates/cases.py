@@ -58,6 +58,8 @@ def measured(name: str) -> list[Case]:
 
 
 APPS, PHYSICS, PRODUCTION = CORPUS / "kernels/apps.cu", CORPUS / "kernels/physics.cu", HERE / "production.cu"
+LEARNING, MATRICES = CORPUS / "kernels/learning.cu", CORPUS / "kernels/matrices.cu"
+OTHERS = CORPUS / "kernels/unseen.cu"
 
 UNEVEN = [
     pattern("region", N=9001, REGION=1, TRANSPOSE=1),
@@ -98,6 +100,48 @@ SCALED = [
     cuda(PHYSICS, "wave_marching", "16,64", "32,8", 2, 512, 512),
 ]
 
+# Several waves of long loops, in which the blocks read the same data or the same again.
+LOOPS = [
+    cuda(APPS, "nbody", "384", "128", 2, 49152),
+    cuda(APPS, "nbody", "512", "128", 2, 65536),
+    cuda(PHYSICS, "bodies_tiled", "384", "128", 4, 49152),
+    cuda(PHYSICS, "tridiagonal", "256", "128", 3, 1024),
+    cuda(PHYSICS, "wave_marching", "12,48", "32,8", 2, 384, 1024),
+    cuda(LEARNING, "attention", "32,8", "128", 4, 4096),
+    cuda(LEARNING, "conv_channels", "4,16,64", "32,8", 3, 128, 128),
+    cuda(LEARNING, "layer_norm", "2048", "256", 4, 131072),
+    cuda(LEARNING, "layer_norm", "32768", "256", 4, 8192),
+    cuda(LEARNING, "bias_gelu", "64", "256", 3, 3072, 1 << 30),
+    cuda(APPS, "matmul_tiled", "48,48", "32,32", 3, 1536),
+    cuda(APPS, "matmul_swapped", "48,48", "16,16", 3, 768),
+    cuda(MATRICES, "sgemm_pad1", "96,96", "16,16", 3, 1536),
+    cuda(MATRICES, "dgemm_pipelined", "80,80", "16,16", 3, 1280),
+    cuda(MATRICES, "sgemm_registers", "40,40", "256", 3, 2560),
+    cuda(MATRICES, "sgemm_vector", "28,28", "256", 3, 3584),
+    cuda(MATRICES, "wmma_global", "32,128", "128", 3, 2048),
+    cuda(MATRICES, "wmma_shared", "64,64", "512", 3, 4096),
+]
+
+# Nothing in the method or its error range was chosen from these. One that leads to a change moves to another group.
+HELD_OUT = [
+    cuda(OTHERS, "sum_columns", "256", "256", 2, 16384),
+    cuda(OTHERS, "scan_rows", "256", "128", 1, 2048),
+    cuda(OTHERS, "batch_norm", "256", "512", 2, 1 << 21),
+    cuda(OTHERS, "batch_norm", "16384", "512", 2, 25088),
+    cuda(OTHERS, "cross_entropy", "4096", "128", 3, 32000),
+    cuda(OTHERS, "unpack_weights", "2048", "256", 4, 2048),
+    cuda(OTHERS, "product_transposed", "64,64", "16,16", 3, 1024),
+    cuda(OTHERS, "product_tile16", "80,80", "16,16", 3, 1280),
+    cuda(OTHERS, "pair_distances", "128,128", "16,16", 2, 2048, 128),
+    cuda(OTHERS, "outer_product", "512,2048", "32,8", 3, 16384),
+    cuda(OTHERS, "life_step", "256,1024", "32,8", 2, 8192),
+    cuda(OTHERS, "blur_columns", "256,1024", "32,8", 2, 8192),
+    cuda(OTHERS, "update_fields", "384,1536", "32,8", 3, 12288),
+    cuda(OTHERS, "shortest_paths", "512,2048", "32,8", 1, 16384, 77),
+    cuda(OTHERS, "halve_image", "256,1024", "32,8", 2, 8192),
+    cuda(OTHERS, "image_to_columns", "256,1024", "32,8", 2, 8192),
+]
+
 FULL = [
     pattern("matmul", N=1536),
     pattern("matmul", N=2048),
@@ -124,6 +168,8 @@ GROUPS = {
     "apps": Group(measured("apps"), part_of_h100(64), 5 / 64),
     "own": Group(measured("own"), part_of_h100(64), 5 / 64),
     "scaled": Group(SCALED, part_of_h100(8), 5 / 8),
+    "loops": Group(LOOPS, part_of_h100(16), 5 / 16),
+    "held-out": Group(HELD_OUT, part_of_h100(16), 5 / 16),
     "uneven": Group(UNEVEN, part_of_h100(8), 5 / 8),
     "full": Group(FULL, ["--gpu=h100"], 5),
     "huge": Group(HUGE, ["--gpu=h100"], 5),
