@@ -21,6 +21,7 @@ std::string_view name_of(Evidence evidence) {
 
 std::string Finding::remedy() const {
   std::vector<std::string> figures;
+  figures.reserve(effects.size());
   for (const Effect& effect : effects) {
     figures.push_back(fmt::format("{} {} → {}", effect.what, format_value(effect.before, effect.unit),
                                   format_value(effect.after, effect.unit)));

@@ -32,7 +32,7 @@ Contents::Contents(std::uint64_t size, unsigned element_bytes, Maker maker)
     : size_(size), element_bytes_(element_bytes), maker_(std::move(maker)), placeholder_(false) {}
 
 template <class Element>
-Contents Contents::made_of(Type type, std::uint64_t count, Element element) {
+Contents Contents::made_of(Type type, std::uint64_t count, const Element& element) {
   if (count > std::uint64_t{1} << 48) throw InputError(fmt::format("{} elements are more than any GPU holds", count));
   return {count * bytes_of(type), bytes_of(type), [count, element](std::span<std::uint64_t> indices) {
             for (std::uint64_t& index : indices) index = index < count ? element(index) : 0;

@@ -42,7 +42,7 @@ class Contents {
   using Maker = std::function<void(std::span<std::uint64_t> indices)>;
   Contents(std::uint64_t size, unsigned element_bytes, Maker maker);
   template <class Element>
-  static Contents made_of(Type type, std::uint64_t count, Element element);
+  static Contents made_of(Type type, std::uint64_t count, const Element& element);
   static Contents stored(std::shared_ptr<const void> owner, std::string_view bytes);
 
   std::uint64_t size_ = 0;

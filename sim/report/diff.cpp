@@ -56,7 +56,7 @@ std::optional<Change> metric_change(const Metric& metric, const StoredKernel& be
                                     bool labelled) {
   const auto was = before.metrics.find(metric.name), is = after.metrics.find(metric.name);
   if (was == before.metrics.end() || is == after.metrics.end()) return std::nullopt;
-  const Change change{metric.name, metric.name, metric.unit, was->second, is->second};
+  Change change{metric.name, metric.name, metric.unit, was->second, is->second};
   const auto* const headline = std::ranges::find(kHeadlines, metric.name, &Headline::name);
   if (headline == kHeadlines.end()) return change;
   Change marked = judged(change, headline->better);

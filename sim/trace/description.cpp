@@ -229,6 +229,7 @@ void Description::add_site(Statement& statement) {
 const Allocation& Description::array(const std::string& name) const {
   if (const auto found = arrays_.find(name); found != arrays_.end()) return launch_.allocations[found->second];
   std::vector<std::string> names;
+  names.reserve(arrays_.size());
   for (const auto& entry : arrays_) names.push_back(entry.first);
   throw BadLine(fmt::format("'{}' is neither an address nor an array{}", name, did_you_mean(name, names)));
 }

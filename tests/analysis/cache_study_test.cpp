@@ -75,6 +75,7 @@ TEST(CacheStudy, SaysWhichArrayEvictedWhichAndWhetherThatMattered) {
       stream[0][lane]; stream[4][lane];
       table[0][lane];)");
   std::vector<std::string> evictions;
+  evictions.reserve(study.evictions.size());
   for (const Eviction& eviction : study.evictions) {
     evictions.push_back(
         fmt::format("{}>{} {} {}", eviction.by, eviction.victim, eviction.lines, eviction.missed_again));

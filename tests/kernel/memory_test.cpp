@@ -72,6 +72,7 @@ TEST(Memory, OnlySitesThatDependOnPlaceholderZerosAreMarked) {
   k.store(data, Special::kLane, loaded);
   const Launch launch = run(k).launch;
   std::vector<bool> marked;
+  marked.reserve(launch.sites.size());
   for (const Site& site : launch.sites) marked.push_back(site.placeholder);
   EXPECT_THAT(marked, ElementsAre(false, true, true, false));
   EXPECT_THAT(launch.notes, ElementsAre(HasSubstr("placeholder zeros in 'index'")));

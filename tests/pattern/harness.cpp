@@ -43,6 +43,7 @@ std::vector<SiteRun> run_sites(const std::string& text, const KernelOptions& opt
   const auto workload = load_pattern(text, "test.warp", options, change);
   const Launch& launch = workload->launch();
   std::vector<SiteRun> runs;
+  runs.reserve(launch.sites.size());
   for (const Site& site : launch.sites) runs.push_back({site});
   ir::run_plainly(*workload->replay(), launch, [&](std::uint64_t, unsigned, const Burst& burst) {
     for (const Request& request : burst.requests()) {

@@ -24,7 +24,7 @@ namespace {
 
 TEST(PatternExpressions, BindByThePrecedenceOfC) {
   EXPECT_AS_IN_C(1 + j * 4 << 2 | 1 ^ j & 6);
-  EXPECT_AS_IN_C(i<j == j> 0 || i && !j);
+  EXPECT_AS_IN_C(i<j == j> 0 || i && !j);  // NOLINT(bugprone-chained-comparison)
   EXPECT_AS_IN_C(i > 0 ? 1 : j > 5 ? 2 : 3);
   EXPECT_AS_IN_C(-i % j * ~j - 10 - 2);
   EXPECT_AS_IN_C((i += j *= 2, i++, i - --j));

@@ -35,6 +35,7 @@ class CopyKernel : public testing::Test {
     const test::ScriptedWorkload workload = copy_workload(loads);
     result = validator.judge(workload, measured, validator.simulate(workload, measured));
     std::vector<std::string> verdicts;
+    verdicts.reserve(result.comparisons.size());
     for (const Comparison& one : result.comparisons) {
       verdicts.push_back(std::string(name_of(one.verdict)) + (one.cause.empty() ? "" : ": ") + std::string(one.cause));
     }

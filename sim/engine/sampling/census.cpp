@@ -162,6 +162,7 @@ class CensusTaker {
     KernelResult result{.launch = launch_, .occupancy = context_.occupancy};
     replay_->annotate(result.launch);
     std::vector<Tally*> tallies;
+    tallies.reserve(counters_.size());
     for (BlockCounter& each : counters_) tallies.push_back(&each.tally());
     tallies.front()->cover_all_rows(ledger_.size());
     for (std::uint32_t row = 0; row < ledger_.size(); ++row) (*tallies.front())[row] = counts.rounded(row);

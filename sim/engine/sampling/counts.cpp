@@ -83,6 +83,7 @@ std::vector<double> Counts::levelling_factors() const {
   double largest = 0;
   for (const Row& row : rows_) largest = std::max(largest, size_of(row));
   std::vector<double> factors;
+  factors.reserve(rows_.size());
   for (const Row& row : rows_)
     factors.push_back(size_of(row) > 0 ? std::ldexp(1.0, std::ilogb(largest / size_of(row))) : 1);
   return factors;

@@ -192,6 +192,7 @@ class AccessTranslator {
       builder_.graph.blocks[builder_.block].consumed.push_back(request_);
     }
     std::vector<Expression> values;
+    values.reserve(instruction_.results.size());
     for (std::size_t index = 0; index < instruction_.results.size(); ++index) {
       values.push_back(read(at, element(at, index), instruction_.type));
     }

@@ -211,6 +211,7 @@ class ValueAnalysis {
     const Step& step = program_.steps[index];
     const ir::Instruction& code = step.code;
     std::vector<Value> in;
+    in.reserve(code.operands.size());
     for (const ir::Operand operand : code.operands) in.push_back(read(operand));
     const Value guard = code.guard ? read(*code.guard) : constant_value(1);
     if (step.counted) {

@@ -106,6 +106,7 @@ ir::Operand direct(Lowering& out, Op op, unsigned values, unsigned counts) {
   const Type type = out.type();
   if (ir::is_float(type)) out.fail("this instruction does not take that type");
   std::vector<ir::Operand> operands;
+  operands.reserve(values + counts);
   for (unsigned i = 0; i < values + counts; ++i) operands.push_back(out.read(i + 1, i < values ? type : Type::kU32));
   return out.compute(op, type, operands);
 }
