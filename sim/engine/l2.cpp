@@ -1,5 +1,6 @@
 #include "sim/engine/l2.hpp"
 
+#include <array>
 #include <atomic>
 #include <utility>
 
@@ -10,13 +11,14 @@
 namespace warpsim {
 namespace {
 
-/// Packets at work in L2. kUsual is for a usual write-back L2 with no observer, and leaves out the code for the rest.
-template <bool kUsual>
+/// Packets at work in L2. kUsual is for a write-back L2 of kKind with no observer, and leaves out the code for the
+/// rest.
+template <bool kUsual, CacheKind kKind = kUsualL2>
 class Visit {
  public:
   Visit(const LaunchContext& context, const SectoredCache& cache, const Ledger& ledger, Worker& worker)
       : spec_(context.gpu.l2),
-        cache_(cache.local_copy<kUsual, kUsualL2>()),
+        cache_(cache.local_copy<kUsual, kKind>()),
         topology_(context.gpu),
         merge_(context.gpu),
         rule_{kUsual ? WritePolicy::kBack : spec_.write, kUsual || spec_.write_allocate},
@@ -24,16 +26,22 @@ class Visit {
         observer_(kUsual ? nullptr : context.observer),
         ledger_(ledger),
         worker_(worker),
-        tally_(&worker.tally[0]) {}
+        tally_(worker.tally.rows()) {
+    topology_.assume_partitions(cache_.tags().partitions());
+  }
 
   /// The simulator's own memory is slower than its arithmetic, so each packet's sets are asked for ahead of its turn.
   void serve(Delivery delivery) {
     constexpr unsigned kAhead = 8;
     PacketCursor ahead(delivery);
-    for (unsigned count = 0; count < kAhead; ++count) ask_ahead(ahead);
+    std::array<Sets, kAhead> coming;
+    for (Sets& sets : coming) sets = ask_ahead(ahead);
+    unsigned turn = 0;
     for (const std::span<Packet> stretch : delivery) {
       for (Packet& packet : stretch) {
-        ask_ahead(ahead);
+        Sets& place = coming[turn++ % kAhead];
+        sets_ = place;
+        place = ask_ahead(ahead);
         serve(packet);
       }
     }
@@ -44,11 +52,12 @@ class Visit {
   /// kPlain, below, is for a packet with none of these.
   static constexpr unsigned kRareFlags = Packet::kAtomic | Packet::kSystem | Packet::kEvictFirst;
 
-  [[nodiscard]] unsigned home_of(const Packet& packet) const { return topology_.home_of(packet.tag()); }
-  [[nodiscard]] bool crosses(const Packet& packet) const { return home_of(packet) != packet.near(); }
-  [[nodiscard]] unsigned set_in(unsigned partition, const Packet& packet) const {
-    return cache_.tags().set_in(partition, cache_.tags().set_of(packet.tag()));
-  }
+  /// A line's sets in the SM's partition and in its own.
+  struct Sets {
+    unsigned near = 0, home = 0;
+
+    [[nodiscard]] bool crosses() const { return near != home; }
+  };
 
   static TagAccess whole_sectors(const Packet& packet, unsigned set, SectorMask sectors) {
     return {packet.tag(), set, sectors, sectors, &ByteMask::all()};
@@ -75,31 +84,35 @@ class Visit {
     };
   }
 
-  void ask_ahead(PacketCursor& cursor) const {
+  Sets ask_ahead(PacketCursor& cursor) const {
     Packet* const packet = cursor.take();
-    if (packet == nullptr) return;
-    // With one or two partitions, these are all that it can need.
-    cache_.tags().prefetch(set_in(0, *packet));
-    cache_.tags().prefetch(set_in(cache_.tags().partitions() - 1, *packet));
-    if (!packet->is(Packet::kMasked)) return;
-    prefetch_memory(&PacketPage::mask_of(*packet));
-    cache_.prefetch_written(set_in(home_of(*packet), *packet));
+    if (packet == nullptr) return {};
+    const TagArray& tags = cache_.tags();
+    const unsigned set = tags.set_of(packet->tag());
+    Sets sets{tags.set_in(packet->near(), set), tags.set_in(topology_.home_of(packet->tag()), set)};
+    tags.prefetch(sets.near);
+    tags.prefetch(sets.home);
+    if (packet->is(Packet::kMasked)) {
+      prefetch_memory(&PacketPage::mask_of(*packet));
+      cache_.prefetch_written(sets.home);
+    }
+    return sets;
   }
 
   void serve(Packet& packet) {
     if (observer_ != nullptr) request_ = worker_.outbox.requests[served_++];
     if (kUsual && !packet.is(Packet::kWrite | kRareFlags)) return read<true>(packet);
     if (kUsual && !packet.is(kRareFlags | Packet::kMasked))
-      return write<true>(packet, whole_sectors(packet, set_in(home_of(packet), packet), packet.sectors()));
+      return write<true>(packet, whole_sectors(packet, sets_.home, packet.sectors()));
     if (packet.is(Packet::kAtomic)) return modify(packet);
     if (!packet.is(Packet::kWrite)) return read<false>(packet);
-    write<false>(packet, bytes_of(packet, set_in(home_of(packet), packet)));
+    write<false>(packet, bytes_of(packet, sets_.home));
   }
 
   template <bool kPlain>
   void read(const Packet& packet) {
     SectorMask fetched = 0;
-    TagAccess access = whole_sectors(packet, set_in(packet.near(), packet), packet.sectors());
+    TagAccess access = whole_sectors(packet, sets_.near, packet.sectors());
     cache_.read(access, drain(), [&](Lookup& near) {
       if (!near.tag_hit) {
         near.slot.stamp() = merge_.first(packet.detail, access.sectors);
@@ -113,8 +126,8 @@ class Visit {
     });
     if (fetched == 0) return;
 
-    if (crosses(packet)) {
-      access = whole_sectors(packet, access.set + home_of(packet) - packet.near(), fetched);
+    if (sets_.crosses()) {
+      access = whole_sectors(packet, sets_.home, fetched);
       cache_.read(access, drain(), [&](Lookup& far) {
         fetched = finish_read<kPlain>(packet, access, far, &Traffic::fabric_reads, &Traffic::fabric_read_hits);
       });
@@ -152,12 +165,12 @@ class Visit {
     traffic.crossbar_writes += packet.written_sectors();
     traffic.l2_writes += packet.written_sectors();
     unsigned near_hits = hits(store<kPlain>(packet, access, traffic));
-    if (crosses(packet)) {
+    if (sets_.crosses()) {
       traffic.fabric_writes += packet.written_sectors();
       traffic.fabric_write_hits += near_hits;
       // The near partition keeps a copy only of writes that are whole sectors; the others just pass through.
       if (access.complete == access.sectors) {
-        access.set += packet.near() - home_of(packet);
+        access.set = sets_.near;
         Lookup near = cache_.write(access, {WritePolicy::kThrough, rule_.allocate}, 0, drain());
         near_hits = hits(counts_as_hit(near));
         announce(packet, access, near);
@@ -189,7 +202,7 @@ class Visit {
   void modify(Packet& packet) {
     constexpr unsigned kSliceGranule = 512;
     Traffic& traffic = tally_[packet.row];
-    TagAccess access = bytes_of(packet, set_in(home_of(packet), packet));
+    TagAccess access = bytes_of(packet, sets_.home);
     Lookup lookup = cache_.read(access, drain());
     announce(packet, access, lookup);
     (packet.is(Packet::kSystem) ? traffic.system_reads : traffic.dram_reads) += count_sectors(lookup.fetched);
@@ -200,11 +213,11 @@ class Visit {
     traffic.crossbar_writes += sectors;
     ++traffic.l2_atomic_requests;
     traffic.l2_atomics += sectors;
-    traffic.l2_atomic_hits += crosses(packet) ? sectors : hits;
-    if (!crosses(packet)) return;
+    traffic.l2_atomic_hits += sets_.crosses() ? sectors : hits;
+    if (!sets_.crosses()) return;
     traffic.fabric_atomics += sectors;
     traffic.fabric_atomic_hits += hits;
-    cache_.write(bytes_of(packet, set_in(packet.near(), packet)), {WritePolicy::kEvict, false}, packet.row, drain());
+    cache_.write(bytes_of(packet, sets_.near), {WritePolicy::kEvict, false}, packet.row, drain());
   }
 
   void announce(const Packet& packet, const TagAccess& access, const Lookup& lookup) const {
@@ -230,15 +243,17 @@ class Visit {
   Observer* observer_;
   const Ledger& ledger_;
   Worker& worker_;
-  Traffic* tally_;
+  AlignedTraffic* tally_;
+  Sets sets_;  ///< Of the packet being served.
   MemoryLoad load_;
   std::size_t served_ = 0;  ///< These two only for an observer.
   std::uint64_t request_ = 0;
 };
 
+template <CacheKind kKind>
 WARPSIM_WIDE_VECTORS void serve_usual(const LaunchContext& context, const SectoredCache& cache, const Ledger& ledger,
                                       Delivery delivery, Worker& worker) {
-  Visit<true>(context, cache, ledger, worker).serve(delivery);
+  Visit<true, kKind>(context, cache, ledger, worker).serve(delivery);
 }
 
 }  // namespace
@@ -259,10 +274,12 @@ unsigned L2::ranges_for(std::size_t packets) const {
 
 void L2::serve(const LaunchContext& context, const Ledger& ledger, Delivery delivery, Worker& worker) {
   if (delivery.empty()) return;
-  const bool usual = kUsualL2.describes(gpu_.l2, gpu_.l2.size / gpu_.l2.partitions) &&
-                     gpu_.l2.write == WritePolicy::kBack && gpu_.l2.write_allocate;
-  if (usual && context.observer == nullptr && has_wide_vectors())
-    return serve_usual(context, cache_, ledger, delivery, worker);
+  const L2Spec& spec = gpu_.l2;
+  const auto is = [&](CacheKind kind) { return kind.describes(spec, spec.size / spec.partitions, spec.partitions); };
+  if (spec.write == WritePolicy::kBack && spec.write_allocate && context.observer == nullptr && has_wide_vectors()) {
+    if (is(kSplitL2)) return serve_usual<kSplitL2>(context, cache_, ledger, delivery, worker);
+    if (is(kUsualL2)) return serve_usual<kUsualL2>(context, cache_, ledger, delivery, worker);
+  }
   run_vectorised([&] { Visit<false>(context, cache_, ledger, worker).serve(delivery); });
 }
 

@@ -65,6 +65,9 @@ struct alignas(64) Channel {
   Ledger::Range range;
 };
 
+/// A vector of counts that lay across two of the processor's lines would be much slower to add to.
+struct alignas(64) AlignedTraffic : Traffic {};
+
 /// One thread's share of the counts.
 class Tally {
  public:
@@ -84,6 +87,8 @@ class Tally {
   void cover_all_rows(std::size_t rows);
   [[nodiscard]] std::size_t size() const { return traffic_.size(); }
   Traffic& operator[](std::uint32_t row) { return traffic_[row]; }
+  /// Valid until there are more rows.
+  AlignedTraffic* rows() { return traffic_.data(); }
 
   /// Where to keep this request, if it comes before the row's sample so far; else null.
   WarpSample* sample_for(Channel& channel, const SampleOrder& order);
@@ -97,7 +102,7 @@ class Tally {
   Ledger* ledger_;
   std::span<const Path> paths_;
   std::vector<Channel> channels_;
-  std::vector<Traffic> traffic_;
+  std::vector<AlignedTraffic> traffic_;
   std::vector<SampleOrder> sample_orders_;
   std::vector<WarpSample> samples_;
 };

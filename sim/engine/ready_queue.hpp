@@ -40,9 +40,16 @@ class ReadyQueue {
   [[nodiscard]] Entry earliest() const {
     return least_ == kAbsent ? Entry{} : Entry{base_ + (least_ >> kSlotBits), least_ % (1U << kSlotBits)};
   }
-  void remove_earliest() {
-    put(least_ % (1U << kSlotBits), kAbsent);
-    find_least();
+  /// find_earliest() must follow, before any add(). Other work in between lets the processor finish this narrow store,
+  /// which it cannot pass on to the wide loads of the scan.
+  void remove_earliest() { put(least_ % (1U << kSlotBits), kAbsent); }
+  void find_earliest() {
+    Keys lowest = least_of(rows_.data());
+    for (const Row* row = rows_.data() + kRowsAtOnce; row != rows_.data() + rows_.size(); row += kRowsAtOnce)
+      [[unlikely]] lowest = lesser(lowest, least_of(row));
+    lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 4, 5, 6, 7, 0, 1, 2, 3));
+    lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 2, 3, 0, 1, 6, 7, 4, 5));
+    least_ = lesser(lowest, __builtin_shufflevector(lowest, lowest, 1, 0, 3, 2, 5, 4, 7, 6))[0];
   }
 
   [[nodiscard]] unsigned count_ready(Cycle now) const {
@@ -65,7 +72,7 @@ class ReadyQueue {
       }
     }
     base_ += shift;
-    find_least();
+    find_earliest();
   }
 
  private:
@@ -89,15 +96,6 @@ class ReadyQueue {
   }
 
   void put(unsigned slot, std::uint32_t key) { reinterpret_cast<std::uint32_t*>(rows_.data())[slot] = key; }
-
-  void find_least() {
-    Keys lowest = least_of(rows_.data());
-    for (const Row* row = rows_.data() + kRowsAtOnce; row != rows_.data() + rows_.size(); row += kRowsAtOnce)
-      [[unlikely]] lowest = lesser(lowest, least_of(row));
-    lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 4, 5, 6, 7, 0, 1, 2, 3));
-    lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 2, 3, 0, 1, 6, 7, 4, 5));
-    least_ = lesser(lowest, __builtin_shufflevector(lowest, lowest, 1, 0, 3, 2, 5, 4, 7, 6))[0];
-  }
 
   std::vector<Row> rows_;
   Cycle base_ = 0;

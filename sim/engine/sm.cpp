@@ -154,6 +154,7 @@ Cycle Sm::issue_burst(Warp& warp, Worker& worker, Cycle now) {
   Burst& burst = worker.burst;
   burst.clear();
   warp.home->stream->advance(warp.warp, burst);
+  ready_.find_earliest();
   const Request* last_store = nullptr;
   warp.contenders = 1;
   for (const Request& request : burst.requests()) {

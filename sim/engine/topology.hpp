@@ -19,6 +19,9 @@ class Topology {
         partitions_(gpu.l2.partitions),
         granule_shift_(static_cast<unsigned>(std::countr_zero(gpu.l2.partition_granule / gpu.l2.line))) {}
 
+  /// As TagArray::assume().
+  void assume_partitions(unsigned partitions) { partitions_ = partitions; }
+
   [[nodiscard]] unsigned gpcs() const { return gpcs_; }
   [[nodiscard]] unsigned gpc_of(unsigned sm) const { return sm * gpcs_ / sms_; }
   [[nodiscard]] unsigned partition_of(unsigned sm) const {

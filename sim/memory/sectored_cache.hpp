@@ -44,18 +44,29 @@ struct WriteRule {
   bool allocate = false;
 };
 
+/// What the user of a cache knows, and a spec cannot tell.
+enum class DirtyLines : std::uint8_t {
+  kUnknown,
+  kNone,
+  /// Whether a victim is dirty is then a toss-up, so none takes a branch: a clean one gives an empty Drain.
+  kMany,
+};
+
 /// Caches of 128-byte lines in 32-byte sectors that are common enough to have code of their own.
 struct CacheKind {
   unsigned ways = 0;
   Replacement replacement = Replacement::kLru;
-  bool fetches_sectors = false;
-  bool multiplies = false;   ///< Its hash takes only a multiplication.
-  bool never_dirty = false;  ///< Its user must see to this: a spec cannot tell.
+  unsigned fetch = 0, partitions = 0;  ///< 0 for any.
+  bool multiplies = false;             ///< Its hash takes only a multiplication.
+  DirtyLines dirty_lines = DirtyLines::kUnknown;
 
   /// With the arguments of SectoredCache's constructor.
-  [[nodiscard]] bool describes(const CacheSpec& spec, std::uint64_t bytes) const;
+  [[nodiscard]] bool describes(const CacheSpec& spec, std::uint64_t bytes, unsigned parts = 1) const;
 };
-inline constexpr CacheKind kUsualL1{4, Replacement::kFreshFirst, true, true, true}, kUsualL2{16};
+inline constexpr CacheKind kUsualL1{4, Replacement::kFreshFirst, kSectorBytes, 0, true, DirtyLines::kNone};
+inline constexpr CacheKind kUsualL2{.ways = 16, .dirty_lines = DirtyLines::kMany};
+/// The usual L2 of the largest chips, from the A100 on.
+inline constexpr CacheKind kSplitL2{16, Replacement::kLru, 2 * kSectorBytes, 2, true, DirtyLines::kMany};
 
 /// Operations that can displace a line take `drain`, which is called with each Drain that results.
 /// Different sets may be used from different threads at once. The lines live in the arena, so a copy of a
@@ -74,10 +85,11 @@ class SectoredCache {
     if constexpr (kKnown) {
       copy.tags_.assume(kKind.ways, kKind.replacement);
       copy.part_shift_ = 0;
-      copy.never_dirty_ = kKind.never_dirty;
+      copy.dirty_lines_ = kKind.dirty_lines;
       copy.spec_.sector = kSectorBytes;
       if (kKind.multiplies) copy.tags_.assume_multiplying();
-      if (kKind.fetches_sectors) copy.spec_.fetch = kSectorBytes;
+      if (kKind.fetch != 0) copy.spec_.fetch = kKind.fetch;
+      if (kKind.partitions != 0) copy.tags_.assume_partitions(kKind.partitions);
     }
     return copy;
   }
@@ -186,9 +198,10 @@ class SectoredCache {
   /// Writes back what is dirty in the line, and keeps it.
   template <class OnDrain>
   void clean(TagArray::Slot slot, OnDrain&& drain) const {
-    if (never_dirty_ || !slot.has(TagArray::kDirty)) return;
-    const SectorMask fills = dirty(slot) & partial(slot.state());
-    drain(Drain{line_of(slot.tag()), fills, dirty(slot), slot.owner()});
+    if (never_dirty() || !slot.has(TagArray::kDirty)) return;
+    Drain line = drain_of(slot);
+    drain(line);
+    const SectorMask fills = line.fills;
     slot.state() = narrow((slot.state() | fills) & ~(kAllSectors << kDirtyShift | fills << kPartialShift));
     slot.unmark<TagArray::kDirty | TagArray::kPartial>();
   }
@@ -201,8 +214,13 @@ class SectoredCache {
   static SectorMask partial(unsigned state) { return state >> kPartialShift & kAllSectors; }
   static std::uint16_t narrow(unsigned value) { return static_cast<std::uint16_t>(value); }
 
+  [[nodiscard]] bool never_dirty() const { return dirty_lines_ == DirtyLines::kNone; }
   [[nodiscard]] ByteMask& written(unsigned set, TagArray::Slot slot) const {
     return written_[std::size_t{set} * tags_.ways() + slot.way()];
+  }
+
+  [[nodiscard]] Drain drain_of(TagArray::Slot slot) const {
+    return {line_of(slot.tag()), dirty(slot) & partial(slot.state()), dirty(slot), slot.owner()};
   }
 
   /// Those of `sectors` that were fetched along with others, and have not been used since.
@@ -217,7 +235,7 @@ class SectoredCache {
     if ((lookup.missed & partial(state)) != 0) [[unlikely]]
       lookup.missed &= ~partial(state) | access.bytes->without(written(access.set, lookup.slot)).touched();
     lookup.fetched = widen(lookup.missed, spec_.fetch) & ~state;
-    if (!never_dirty_ && partial(state) != 0 && (partial(state) & ~lookup.fetched) == 0) [[unlikely]]
+    if (!never_dirty() && partial(state) != 0 && (partial(state) & ~lookup.fetched) == 0) [[unlikely]]
       lookup.slot.unmark<TagArray::kPartial>();
     lookup.slot.state() =
         narrow((state | lookup.fetched | unused(lookup.fetched & ~lookup.wanted)) & ~(lookup.fetched << kPartialShift));
@@ -242,7 +260,7 @@ class SectoredCache {
       }
     }
     after = (after | access.sectors << kPartialShift) & ~(valid(after) << kPartialShift);
-    if (partial(after) == 0 && !never_dirty_) slot.unmark<TagArray::kPartial>();
+    if (partial(after) == 0 && !never_dirty()) slot.unmark<TagArray::kPartial>();
     if (policy == WritePolicy::kBack) return make_dirty(access, slot, before, after, owner, drain);
     slot.state() = narrow(after);
   }
@@ -251,6 +269,12 @@ class SectoredCache {
   void place(const TagAccess& access, Lookup& lookup, OnDrain& drain) const {
     lookup.slot = tags_.victim(access.set, access.tag);
     if (lookup.slot.state() != 0) lookup.evicted_tag = lookup.slot.tag();
+    if (dirty_lines_ == DirtyLines::kMany) {
+      Drain victim = drain_of(lookup.slot);
+      victim.owner &= 0U - unsigned{victim.writes != 0};  // a clean line's is out of date
+      drain(victim);
+      return tags_.place<TagArray::kDirty | TagArray::kPartial>(access.set, lookup.slot, access.tag);
+    }
     clean(lookup.slot, drain);
     tags_.place(access.set, lookup.slot, access.tag);
   }
@@ -279,8 +303,8 @@ class SectoredCache {
   }
 
   CacheSpec spec_;
-  unsigned part_shift_;       ///< A 128-byte line has 2 to this power tags.
-  bool never_dirty_ = false;  ///< Only in a local_copy().
+  unsigned part_shift_;                            ///< A 128-byte line has 2 to this power tags.
+  DirtyLines dirty_lines_ = DirtyLines::kUnknown;  ///< Known only in a local_copy().
   TagArray tags_;
   /// For each way, the bytes written so far; meaningful only while the line has a partly written sector.
   ByteMask* written_;

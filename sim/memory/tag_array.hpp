@@ -95,6 +95,7 @@ class TagArray {
   }
 
   void assume_multiplying() { hash_ = IndexHash::kSpread; }
+  void assume_partitions(unsigned partitions) { partitions_ = partitions; }
 
   [[nodiscard]] unsigned sets() const { return sets_; }
   [[nodiscard]] unsigned ways() const { return ways_; }
@@ -169,10 +170,11 @@ class TagArray {
     return slot_aged(set, fresh != kNoKey ? fresh : oldest_key());
   }
 
-  /// Puts `tag` in a victim's way, which has no marks.
+  /// Puts `tag` in a victim's way, which has no marks but kMarks.
+  template <unsigned kMarks = 0>
   void place(unsigned set, Slot slot, std::uint64_t tag) const {
     slot.group_.low_tags().set(slot.index_, static_cast<std::uint16_t>(tag));
-    make_newest<kKept | kFresh, 0>(set, slot);
+    make_newest<kKept | kFresh, kMarks>(set, slot);
     slot.entry_->high_tag = high_part(tag);
     slot.stamp() = slot.state() = slot.owner() = 0;
     if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());

@@ -13,7 +13,10 @@ namespace {
 
 std::vector<unsigned> drain(ReadyQueue& queue) {
   std::vector<unsigned> slots;
-  for (; queue.earliest().ready != ReadyQueue::kNever; queue.remove_earliest()) slots.push_back(queue.earliest().slot);
+  for (; queue.earliest().ready != ReadyQueue::kNever; queue.find_earliest()) {
+    slots.push_back(queue.earliest().slot);
+    queue.remove_earliest();
+  }
   return slots;
 }
 

@@ -9,6 +9,7 @@
 #include "tools/warpsim/command.hpp"
 #include "tools/warpsim/completion.hpp"
 #include "tools/warpsim/console.hpp"
+#include "tools/warpsim/heap.hpp"
 #include "tools/warpsim/help.hpp"
 #include "tools/warpsim/signals.hpp"
 
@@ -53,6 +54,7 @@ ExitStatus dispatch(const std::vector<std::string>& words) {
 
 ExitStatus run_program(const std::vector<std::string>& words) {
   try {
+    prepare_heap();
     handle_signals();
     return dispatch(words);
   } catch (const InputError& error) {

@@ -152,9 +152,11 @@ void KernelStream::advance(unsigned index, Burst& burst) {
     next = &step;
     stop(Stop::kFull);
   };
+  // Adding to the burst's own count would make each step wait for the last one's store.
+  std::uint32_t instructions = burst.instructions;
   for (;;) {
     const Step& step = *next;
-    burst.instructions += step.weight;
+    burst.instructions = instructions += step.weight;
     ++next;
     // Each case goes on to the next step if it can do the common case by itself.
     if (step.form == Form::kFixedRequest) {
@@ -215,6 +217,7 @@ void KernelStream::advance(unsigned index, Burst& burst) {
     warp.next = static_cast<Index>(next - steps_);
     const std::optional<Stop> reason = run_other(step, warp, burst);
     next = steps_ + warp.next;
+    instructions = burst.instructions;
     if (reason) return stop(*reason);
   }
 }
