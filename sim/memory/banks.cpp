@@ -1,6 +1,7 @@
 #include "sim/memory/banks.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 #include "sim/core/instruction_set.hpp"
 
@@ -22,12 +23,21 @@ unsigned deepest_bank(const SharedSpec& shared, const Lanes& addresses, LaneMask
   const auto bank_shift = static_cast<unsigned>(std::countr_zero(shared.bank_bytes));
   const auto row_shift = static_cast<unsigned>(std::countr_zero(kBanks * shared.bank_width));
   if (!broadcast) {
-    std::array<std::uint8_t, kBanks> depths{};
-    std::uint8_t deepest = 0;
+    // The depths stay in a register. In memory, each lane would wait in case the last one had the same bank.
+    using Depths [[gnu::vector_size(kBanks)]] = std::uint8_t;
+    static constexpr std::array<std::uint8_t, 2 * kBanks> kOneInMiddle = [] {
+      std::array<std::uint8_t, 2 * kBanks> bytes{};
+      bytes[kBanks - 1] = 1;
+      return bytes;
+    }();
+    Depths depths{};
     for_each_bit(mask, [&](unsigned lane) {
-      const std::uint8_t depth = ++depths[(addresses[lane] >> bank_shift) % kBanks];
-      deepest = std::max(deepest, depth);
+      Depths one;
+      std::memcpy(&one, &kOneInMiddle[(addresses[lane] >> bank_shift) % kBanks], sizeof one);
+      depths += one;
     });
+    std::uint8_t deepest = 0;
+    for (unsigned bank = 0; bank < kBanks; ++bank) deepest = std::max(deepest, std::uint8_t{depths[bank]});
     return deepest;
   }
   std::array<LaneMask, kBanks> served{};  // for each bank, one lane for each row

@@ -196,7 +196,14 @@ WARPSIM_LANE_LOOP Value sum_lanes(const Step& step, const Banks& banks, Lanes& o
 
 WARPSIM_LANE_LOOP Value binary_lanes(Code code, Type type, const Value& a, const Value& b, Lanes& out) noexcept {
   alignas(64) Lanes spare_a, spare_b, result;
-  const Lanes &x = spread(a, spare_a), &y = spread(b, spare_b);
+  const Lanes& x = spread(a, spare_a);
+  if (code == Code::kShiftRight && b.uniform() && b.base < 64) {
+    // Few processors can shift vectors of 64 bits with their sign.
+    const std::uint64_t shift = b.base, sign = type == Type::kU64 ? 0 : std::uint64_t{1} << 63;
+    fill(result, [&](std::size_t lane) { return ((x[lane] ^ sign) >> shift) - (sign >> shift); });
+    return keep(result, out);
+  }
+  const Lanes& y = spread(b, spare_b);
   switch (code) {
     case Code::kMultiply:
       apply_lanes<Code::kMultiply>(type, x, y, result);
