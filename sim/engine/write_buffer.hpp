@@ -94,7 +94,11 @@ class WriteBuffer {
 /// The entries of one SM in one epoch, numbered from 1. L1 keeps the number with the line, where it outlives the entry.
 class WriteLog {
  public:
-  void clear() { count_ = 0; }
+  /// Before each SM's epoch. The memory is first taken here, so that each thread waits only for its own.
+  void clear() {
+    if (!entries_) entries_ = std::make_unique_for_overwrite<WriteBuffer::Entry[]>(kCapacity);
+    count_ = 0;
+  }
 
   /// Returns the new entry's number.
   unsigned add() { return count_++ % kCapacity + 1; }
@@ -106,7 +110,7 @@ class WriteLog {
   static constexpr unsigned kCapacity = 16384;
 
   std::uint32_t count_ = 0;
-  std::unique_ptr<WriteBuffer::Entry[]> entries_ = std::make_unique_for_overwrite<WriteBuffer::Entry[]>(kCapacity);
+  std::unique_ptr<WriteBuffer::Entry[]> entries_;
 };
 
 }  // namespace warpsim

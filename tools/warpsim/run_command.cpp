@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include "sim/analysis/analysis.hpp"
@@ -33,6 +34,11 @@ std::vector<double> chosen_durations(const Arguments& arguments) {
     durations.push_back(*nanoseconds);
   }
   return durations;
+}
+
+/// Does what needs no input, while the GPU's files are read. It is left undone if no thread can be started.
+std::future<void> work_ahead() {
+  return std::async(std::launch::async | std::launch::deferred, [] { catalogue(); });
 }
 
 /// Everything that can be wrong with the options is found in the constructor, before any simulation.
@@ -134,6 +140,7 @@ class Run {
     return status;
   }
 
+  std::future<void> ahead_ = work_ahead();
   const Arguments& arguments_;
   Destination destination_;
   std::vector<double> durations_;
