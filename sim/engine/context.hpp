@@ -38,7 +38,7 @@ struct LaunchContext {
   bool counts_only = false;    ///< Requests are counted by their addresses, and go no further.
   double blocks_left_out = 0;  ///< Of a sample, for each block that runs.
   Epoch epoch;
-  std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< For the SMs' caches.
+  std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< For the SMs' caches and packets.
 
   void limit_shortcuts(std::uint8_t allowed) {
     for (Path& path : paths) path.shortcuts &= allowed;
@@ -47,7 +47,8 @@ struct LaunchContext {
 
 /// What one thread works with, whichever SM or L2 sets it is running.
 struct alignas(64) Worker {
-  Worker(const Gpu& gpu, Ledger& ledger, std::span<const Path> paths) : tally(ledger, paths), shapes(gpu) {}
+  Worker(const LaunchContext& context, Ledger& ledger)
+      : tally(ledger, context.paths), shapes(context.gpu), outbox(*context.arena) {}
 
   Burst burst;
   Tally tally;

@@ -14,6 +14,8 @@ namespace warpsim {
 /// are served on different threads and in any order, and how many there are changes no result.
 class Outbox {
  public:
+  explicit Outbox(Arena& arena) : queues_(arena) {}
+
   /// For this set of L2. The caller fills it in.
   Packet& add(unsigned set) { return queues_.add(set * scale_ >> 32); }
 

@@ -33,7 +33,7 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
       sms_(gpu.sm.count),
       taken_(gpu.sm.count) {
   while (workers_.size() < (observer != nullptr ? 1 : team.size())) {
-    workers_.push_back(std::make_unique<Worker>(gpu, ledger_, context_.paths));
+    workers_.push_back(std::make_unique<Worker>(context_, ledger_));
     workers_.back()->slice_atomics.resize(gpu.l2.slices);
   }
   reset_crossbar();

@@ -14,7 +14,11 @@ void PacketQueues::reset(std::size_t queues) {
 }
 
 void PacketQueues::turn_page(End& end) {
-  if (used_ == stock_.size()) stock_.push_back(arena_.allocate<PacketPage>(1));
+  constexpr std::size_t kPagesAtOnce = 32;
+  if (used_ == stock_.size()) {
+    for (PacketPage& page : std::span(arena_->allocate<PacketPage>(kPagesAtOnce), kPagesAtOnce))
+      stock_.push_back(&page);
+  }
   PacketPage* const page = stock_[used_++];
   pages_[&end - ends_.data()].push_back(page);
   end = {page->packets.data(), page->packets.data() + PacketPage::kPackets};

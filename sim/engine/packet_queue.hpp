@@ -29,6 +29,9 @@ struct alignas(64) PacketPage {
 /// Numbered queues of packets, which stay where they are until the next reset().
 class PacketQueues {
  public:
+  /// `arena` outlives them. Threads share it, since each mapping that is made or undone interrupts them all.
+  explicit PacketQueues(Arena& arena) : arena_(&arena) {}
+
   /// Makes so many empty queues, and keeps the pages for them.
   void reset(std::size_t queues);
 
@@ -57,7 +60,7 @@ class PacketQueues {
 
   std::vector<End> ends_;
   std::vector<std::vector<PacketPage*>> pages_;  ///< By queue.
-  Arena arena_;
+  Arena* arena_;
   std::vector<PacketPage*> stock_;
   std::size_t used_ = 0;  ///< Of the stock.
 };

@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <new>
 
@@ -14,13 +15,14 @@ Arena::~Arena() {
 }
 
 void* Arena::allocate_bytes(std::size_t bytes) {
-  constexpr std::size_t kHugePage = 2 * kMiB, kSmall = 256 * kKiB;
+  constexpr std::size_t kHugePage = 2 * kMiB, kSmall = 256 * kKiB, kLarge = 16 * kMiB;
   bytes = round_up(bytes, 64);
   const std::lock_guard lock(mutex_);
   if (bytes > free_.size()) {
     // A launch of a few warps should not pay for clearing a huge page.
     const bool small = mappings_.empty() && bytes <= kSmall;
-    const std::size_t usable = small ? kSmall : round_up(bytes, kHugePage), alignment = small ? 1 : kHugePage;
+    const std::size_t usable = small ? kSmall : round_up(std::max(bytes, kLarge), kHugePage),
+                      alignment = small ? 1 : kHugePage;
     void* const start = mmap(nullptr, usable + alignment, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (start == MAP_FAILED) throw std::bad_alloc();
     const auto address = reinterpret_cast<std::uintptr_t>(start);

@@ -45,7 +45,8 @@ TEST(ReadyQueue, KeepsItsTimesWhenRebased) {
 TEST(Crossbar, DeliversInSmOrderWhicheverThreadRanEach) {
   constexpr unsigned kSets = 10, kPackets = 100;
   const std::array<std::vector<unsigned>, 2> places_by_thread = {{{0, 1, 4}, {3, 5, 2}}};
-  std::array<Outbox, 2> outboxes;
+  Arena arena;
+  std::array<Outbox, 2> outboxes{Outbox(arena), Outbox(arena)};
   Crossbar crossbar;
   for (unsigned epoch = 0; epoch < 2; ++epoch) {
     crossbar.reset(2, kSets);

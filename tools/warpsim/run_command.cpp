@@ -14,6 +14,7 @@
 #include "sim/report/wording.hpp"
 #include "tools/warpsim/console.hpp"
 #include "tools/warpsim/destination.hpp"
+#include "tools/warpsim/heap.hpp"
 #include "tools/warpsim/hints.hpp"
 #include "tools/warpsim/input.hpp"
 #include "tools/warpsim/options.hpp"
@@ -38,7 +39,10 @@ std::vector<double> chosen_durations(const Arguments& arguments) {
 
 /// Does what needs no input, while the GPU's files are read. It is left undone if no thread can be started.
 std::future<void> work_ahead() {
-  return std::async(std::launch::async | std::launch::deferred, [] { catalogue(); });
+  return std::async(std::launch::async | std::launch::deferred, [] {
+    fault_in_heap();
+    catalogue();
+  });
 }
 
 /// Everything that can be wrong with the options is found in the constructor, before any simulation.

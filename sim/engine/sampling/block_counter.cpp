@@ -15,7 +15,7 @@ void Extremes::include(const Extremes& other) {
 BlockCounter::BlockCounter(const LaunchContext& context, const Outline& outline, const SectoredCache& l2,
                            Ledger& ledger, Replay& replay, unsigned number)
     : outline_(outline),
-      worker_(context.gpu, ledger, context.paths),
+      worker_(context, ledger),
       unit_(context, 0, l2),
       stretches_(context.launch.warps_per_block(), std::vector<Stretch>(outline.loops.size())),
       stream_(replay.open_guided(number, *this)),
