@@ -42,6 +42,7 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
 KernelResult LaunchRun::run(L2Tap* tap) {
   if (tap != nullptr && tap->filters()) filter_ = tap;
   if (tap != nullptr) context_.blocks_left_out = tap->blocks_left_out();
+  if (tap != nullptr) pace_.shorten(tap->shortening());
   for (;;) {
     dispatch();
     run_sms();
@@ -72,8 +73,9 @@ void LaunchRun::dispatch() {
       dispatcher_.offer(sm, nth, free.slot, free.since);
     }
   }
-  const auto place = [this](unsigned sm, const Dispatcher::Order& order) {
+  const auto place = [this](unsigned sm, Dispatcher::Order order) {
     if (!sms_[sm]) sms_[sm] = std::make_unique<Sm>(context_, sm, dispatcher_, l2_.cache());
+    order.start = std::max(order.start, pace_.restart_of(sms_[sm]->free_slots().front().since));
     sms_[sm]->accept(*replay_, order);
   };
   dispatcher_.dispatch(context_.epoch, place, pace_.reserved_sweeps());

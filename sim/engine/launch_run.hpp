@@ -23,6 +23,8 @@ class L2Tap {
 
   /// For each block of the sample, how many the launch has besides.
   [[nodiscard]] virtual double blocks_left_out() const = 0;
+  /// How many times longer the launch's loops are than the sample's.
+  [[nodiscard]] virtual double shortening() const = 0;
   [[nodiscard]] virtual bool filters() const = 0;
   /// If it filters: called for each packet, from several threads at once.
   [[nodiscard]] virtual bool admits(const Ledger::Row& row, std::uint64_t tag) const = 0;

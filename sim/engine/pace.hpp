@@ -23,21 +23,36 @@ class Pace {
   Pace(const Gpu& gpu, bool communicating, bool placed)
       : sms_(gpu.sm.count), l2_sectors_(gpu.l2.size / kSectorBytes), communicating_(communicating), placed_(placed) {}
 
+  /// For a sample whose blocks live so many times less than the launch's. While a slot waits for the next epoch, the
+  /// SM's other blocks catch up with it. Epochs must shrink with the blocks, or that would keep them in step long after
+  /// the launch's have drifted apart.
+  void shorten(double times) {
+    shortened_ = times > 1;
+    long_ = std::max(kShortest, static_cast<Cycle>(kLong / times));
+  }
+
+  /// The earliest start of a block in a slot that became free at this time. Shortened blocks are scattered more by
+  /// chance than whole ones, so their slots all wait equally long.
+  [[nodiscard]] Cycle restart_of(Cycle free_since) const {
+    return shortened_ && free_since > 0 ? free_since + last_length_ : 0;
+  }
+
   /// For the dispatcher, in the next epoch.
   [[nodiscard]] unsigned reserved_sweeps() const { return reserved_sweeps_; }
 
   /// The length of the epoch after this one, whose `miss_latency` is already the next's.
   Cycle after(const Epoch& epoch, const Blocks& blocks, const MemoryLoad& load) {
+    last_length_ = epoch.end - epoch.start;
     // L2 serves an epoch one SM after another, so little of it may turn over in that time.
-    const Cycle most = std::max(kShortest, (epoch.end - epoch.start) * (l2_sectors_ / 8) / (load.dram_sectors + 1));
+    const Cycle most = std::max(kShortest, last_length_ * (l2_sectors_ / 8) / (load.dram_sectors + 1));
     // Anything shorter than a trip to memory will do, and that grows when memory is saturated.
     const Cycle trip = std::clamp(Cycle{epoch.miss_latency} * 3 / 4, kShortest, std::min(kLongestTrip, most));
     if (communicating_) return std::min(trip, kLong);
 
     const std::uint64_t lately = blocks.finished - std::exchange(finished_, blocks.finished);
-    const auto for_each_sm_in = [&](Cycle cycles) { return lately * cycles / (epoch.end - epoch.start) / sms_; };
+    const auto for_each_sm_in = [&](Cycle cycles) { return lately * cycles / last_length_ / sms_; };
     // Blocks as short as this share little with those of other SMs, whenever they run.
-    const Cycle longest = std::clamp(!placed_ && for_each_sm_in(kLong) > 1 ? 2 * kLong : kLong, trip, most);
+    const Cycle longest = std::clamp(!placed_ && for_each_sm_in(long_) > 1 ? 2 * long_ : long_, trip, most);
     const std::uint64_t for_each_sm = for_each_sm_in(longest);
     reserved_sweeps_ = placed_ || for_each_sm == 0 ? 0 : static_cast<unsigned>(2 * for_each_sm + 2);
     // No slot waits now. The first epochs stay short, while the latency settles.
@@ -54,6 +69,8 @@ class Pace {
   unsigned sms_;
   std::uint64_t l2_sectors_;
   bool communicating_, placed_;
+  bool shortened_ = false;
+  Cycle long_ = kLong, last_length_ = 0;
   std::uint64_t finished_ = 0;
   unsigned reserved_sweeps_ = 0;
 };

@@ -1,7 +1,10 @@
-// Block slots keep their speeds through the waves that a sample leaves out.
+// Block slots keep their speeds through the waves that a sample leaves out, and drift as far in shortened loops.
 #include "sim/engine/sampling/drift.hpp"
 
 #include <gtest/gtest.h>
+
+#include "sim/engine/pace.hpp"
+#include "tests/estimate/small_gpu.hpp"
 
 namespace warpsim::test {
 namespace {
@@ -25,6 +28,27 @@ TEST(Drift, ALeadGrowsWithTheWavesLeftOutAndIsGivenOnce) {
 }
 
 TEST(Drift, ALeadOfWholeBlocksIsNone) { EXPECT_NEAR(two_slots().take_lead(0, 100, 115), 0.3, 1e-9); }
+
+/// Long after the start, with all of the first wave still at work.
+Cycle next_epoch(Pace& pace) { return pace.after({.start = 99'000, .end = 100'000}, {.started = 32}, {}); }
+
+TEST(Drift, EpochsShrinkWithTheLoopsDownToTheShortest) {
+  Pace pace(small_gpu(), false, false);
+  const Cycle whole = next_epoch(pace);
+  pace.shorten(2);
+  EXPECT_EQ(2 * next_epoch(pace), whole);
+  pace.shorten(1000);
+  EXPECT_EQ(next_epoch(pace), Pace::kShortest);
+}
+
+TEST(Drift, OnlyShortenedBlocksWaitAWholeEpochForAUsedSlot) {
+  Pace pace(small_gpu(), false, false);
+  next_epoch(pace);
+  EXPECT_EQ(pace.restart_of(99'250), 0);
+  pace.shorten(2);
+  EXPECT_EQ(pace.restart_of(99'250), 100'250);
+  EXPECT_EQ(pace.restart_of(0), 0);
+}
 
 }  // namespace
 }  // namespace warpsim::test

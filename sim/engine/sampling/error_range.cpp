@@ -58,14 +58,22 @@ ErrorRange allowance_for(const Plan& plan, std::uint64_t wave, const RealTraffic
 ErrorRange spread_of_windows(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run,
                              const Extrapolation& estimate) {
   const Figures best(estimate.total());
+  const auto gap_of = [&](WindowSet windows) {
+    return gap_between(Figures(extrapolate(gpu, census, plan, run, windows).total()), best);
+  };
+  constexpr unsigned kManyWindows = 6;
+  const unsigned windows = plan.roles() - kWindow;
   ErrorRange spread;
-  // Two or three windows show only part of how much waves differ.
-  const auto widen = [](double& range, double gap) { range = std::max(range, 2 * gap); };
-  for (unsigned window = 0; kWindow + window < plan.roles(); ++window) {
-    const ErrorRange gap = gap_between(Figures(extrapolate(gpu, census, plan, run, window).total()), best);
-    widen(spread.hit_rates, gap.hit_rates);
-    widen(spread.l2_traffic, gap.l2_traffic);
-    widen(spread.dram_traffic, gap.dram_traffic);
+  for (unsigned window = 0; window < windows; ++window) {
+    const WindowSet alone = WindowSet{1} << window;
+    const ErrorRange gap = gap_of(windows < kManyWindows ? alone : ~alone);
+    for (const auto figure : {&ErrorRange::hit_rates, &ErrorRange::l2_traffic, &ErrorRange::dram_traffic}) {
+      // A few windows show only part of how much waves differ. With many, leaving out one at a time (the jackknife)
+      // gives a standard error, of which this is three.
+      spread.*figure = windows < kManyWindows
+                           ? std::max(spread.*figure, 2 * gap.*figure)
+                           : std::hypot(spread.*figure, 3 * std::sqrt(1 - 1.0 / windows) * gap.*figure);
+    }
   }
   return spread;
 }

@@ -5,7 +5,7 @@
 
 namespace warpsim::sampling {
 
-/// How much the estimate would change if only one of its windows of blocks had been simulated.
+/// How far off the estimate may be for the choice of its windows of blocks, from how much they differ.
 ErrorRange spread_of_windows(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run,
                              const Extrapolation& estimate);
 

@@ -20,8 +20,8 @@ constexpr double kHugeSampleShare = 0.2;
 constexpr double kWorstCount = 0.001, kLongestFallback = 20;
 
 /// If the windows of such a launch disagree, it gets a second sample: a share of its own work, up to so many times
-/// the threshold. A launch that is no longer than that is simulated whole, unless the sample has more windows and
-/// whole loops.
+/// the threshold. A launch that is no longer than that is simulated whole, unless the sample has whole loops and
+/// more windows, and they agree.
 constexpr double kSecondSampleShare = 0.5, kLongestSecondSample = 3;
 constexpr unsigned kWindows = 3, kWindowsOfSecondSample = 12;
 
@@ -41,6 +41,7 @@ Background background_of(const Gpu& gpu, const SampleRun& run, const Extrapolati
 struct Estimate {
   KernelResult result;
   ErrorRange spread;
+  bool hangs_on_drift = false;
 
   [[nodiscard]] bool windows_agree() const {
     return spread.hit_rates <= 2 && spread.l2_traffic <= 5 && spread.dram_traffic <= 5;
@@ -71,6 +72,14 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
   return {std::move(result), spread};
 }
 
+/// Whether the loops' data comes from DRAM several times, though blocks share it in L2. How often then depends on when
+/// the blocks drift out of each other's reach, which a few windows can miss even if they agree.
+bool hangs_on_drift(const ScaleModel& model, const Plan& plan, const Traffic& whole) {
+  const auto from_dram = static_cast<double>(whole.dram_reads);
+  return plan.blocks.size() > 1 && from_dram * kSectorBytes > 3 * model.shrunken_bytes &&
+         from_dram < 0.75 * static_cast<double>(whole.crossbar_reads);
+}
+
 Estimate follow_plan(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
                      Plan plan, std::unique_ptr<L2>& l2, ThreadTeam& team) {
   const ScaleModel model = make_scale_model(gpu, options, workload, census, team, plan);
@@ -80,6 +89,7 @@ Estimate follow_plan(const Gpu& gpu, const SimulationOptions& options, const Wor
   l2 = std::make_unique<L2>(gpu);
   L2 small(model.gpu);
   Estimate estimate = assemble(gpu, options, census, plan, run_sample(model, options, workload, plan, small, team));
+  estimate.hangs_on_drift = hangs_on_drift(model, plan, estimate.result.total());
   if (options.keep_l2)
     estimate.result.launch.notes.emplace_back("This estimate starts with L2 empty, and leaves it empty.");
   return estimate;
@@ -96,19 +106,24 @@ std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions
   if (!plan) return std::nullopt;
   Estimate first = follow_plan(gpu, options, workload, *census, *plan, l2, team);
   // Where loops differ in length, the blocks between the windows can be the first to touch some data.
-  const bool trusted = first.windows_agree() && !plan->uneven_trips;
+  const bool trusted = first.windows_agree() && !plan->uneven_trips && !first.hangs_on_drift;
   // A second sample could not start from the same L2.
   if (trusted || options.keep_l2 || huge) return std::move(first.result);
 
   l2 = std::make_unique<L2>(gpu);
   const double work = std::min(kSecondSampleShare * census->work, kLongestSecondSample * threshold);
   const std::optional<Plan> larger = make_plan(*census, work, kWindowsOfSecondSample);
-  const bool settles_it = larger && larger->roles() > plan->roles() && !plan->shortens_loops();
-  if (!settles_it && census->work <= kLongestSecondSample * threshold) return std::nullopt;
+  const bool may_settle_it = larger && larger->roles() > plan->roles() && !plan->shortens_loops();
+  const bool in_reach = census->work <= kLongestSecondSample * threshold;
+  if (in_reach && !may_settle_it) return std::nullopt;
   if (!larger) return std::move(first.result);
-  KernelResult second = follow_plan(gpu, options, workload, *census, *larger, l2, team).result;
-  widen_by_change(second.error_range, first.result.total(), second.total());
-  return second;
+  Estimate second = follow_plan(gpu, options, workload, *census, *larger, l2, team);
+  if (in_reach && !second.windows_agree()) {
+    l2 = std::make_unique<L2>(gpu);
+    return std::nullopt;
+  }
+  widen_by_change(second.result.error_range, first.result.total(), second.result.total());
+  return std::move(second.result);
 }
 
 }  // namespace

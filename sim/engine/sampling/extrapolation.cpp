@@ -13,7 +13,7 @@ struct Evidence {
   RealTraffic any;  ///< Everything that was simulated.
 };
 
-Evidence weigh(const ObservedRow& row, const Plan& plan, std::optional<unsigned> loop, std::optional<unsigned> window) {
+Evidence weigh(const ObservedRow& row, const Plan& plan, std::optional<unsigned> loop, WindowSet windows) {
   const double weight = loop ? plan.loops[*loop]->weight() : 1;
   const bool every_block = plan.blocks.size() == 1;
   Evidence evidence;
@@ -21,7 +21,7 @@ Evidence weigh(const ObservedRow& row, const Plan& plan, std::optional<unsigned>
     const Observed& observed = row.roles[role];
     evidence.any.add(observed.edge);
     evidence.any.add(observed.steady, weight);
-    if (role == kWarmUp || (role >= kWindow && window && role != kWindow + *window)) continue;
+    if (role == kWarmUp || (role >= kWindow && (windows >> (role - kWindow) & 1) == 0)) continue;
     (role == kStart || (every_block && loop) ? evidence.once : evidence.typical).add(observed.edge);
     (role == kStart ? evidence.once : evidence.typical).add(observed.steady, weight);
   }
@@ -43,12 +43,12 @@ RealTraffic cold_sector(const Site& site, Route route) {
 
 class Extrapolator {
  public:
-  Extrapolator(const Census& census, const Plan& plan, const SampleRun& run, std::optional<unsigned> window)
+  Extrapolator(const Census& census, const Plan& plan, const SampleRun& run, WindowSet windows)
       : counted_(census.result), run_(run) {
     for (const SiteTraffic& entry : counted_.sites) {
       const auto found = run.rows.find({entry.site, entry.allocation});
       evidence_.push_back(found == run.rows.end() ? Evidence{}
-                                                  : weigh(found->second, plan, plan.loop_of[entry.site], window));
+                                                  : weigh(found->second, plan, plan.loop_of[entry.site], windows));
     }
   }
 
@@ -137,8 +137,8 @@ RealTraffic Extrapolation::total() const {
 }
 
 Extrapolation extrapolate(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run,
-                          std::optional<unsigned> window) {
-  return Extrapolator(census, plan, run, window).result(gpu);
+                          WindowSet windows) {
+  return Extrapolator(census, plan, run, windows).result(gpu);
 }
 
 }  // namespace warpsim::sampling

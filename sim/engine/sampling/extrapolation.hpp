@@ -1,7 +1,7 @@
 // Scales what the caches did in a sample up to the counted traffic of the whole launch, site by site.
 #pragma once
 
-#include <optional>
+#include <cstdint>
 #include <vector>
 
 #include "sim/engine/sampling/sample_run.hpp"
@@ -17,8 +17,11 @@ struct Extrapolation {
   [[nodiscard]] RealTraffic total() const;
 };
 
-/// From all the windows of blocks, or as if only `window` had been simulated.
+/// A bit for each window of blocks.
+using WindowSet = std::uint32_t;
+
+/// As if only these `windows` had been simulated.
 Extrapolation extrapolate(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run,
-                          std::optional<unsigned> window = std::nullopt);
+                          WindowSet windows = ~WindowSet{0});
 
 }  // namespace warpsim::sampling

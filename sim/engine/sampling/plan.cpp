@@ -158,6 +158,14 @@ bool Plan::shortens_loops() const {
   return std::ranges::any_of(loops, [](const auto& windows) { return windows.has_value(); });
 }
 
+double Plan::shortening() const {
+  double most = 1;
+  for (const std::optional<TripWindows>& windows : loops) {
+    if (windows) most = std::max(most, windows->shortening());
+  }
+  return most;
+}
+
 unsigned Plan::roles() const { return std::ranges::max(blocks, {}, &BlockRange::role).role + 1; }
 
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows) {
@@ -168,6 +176,7 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
   Plan plan;
   plan.loops.resize(census.outline.loops.size());
   plan.loop_of.resize(launch.sites.size());
+  plan.left_out.resize(launch.sites.size());
 
   double remaining = census.work;
   if (census.work / waves * kAmpleWaves > work) {

@@ -47,9 +47,12 @@ struct Plan {
   std::vector<BlockRange> blocks;                 ///< In the grid's order.
   std::vector<std::optional<TripWindows>> loops;  ///< By counted loop. None that is shortened lies in another.
   std::vector<std::optional<unsigned>> loop_of;   ///< By site: the shortened loop that it is in.
+  std::vector<bool> left_out;                     ///< By site: it touches nothing, and is taken to fare as its like do.
   bool uneven_trips = false;                      ///< Whether such a loop is much longer in some visits than in others.
 
   [[nodiscard]] bool shortens_loops() const;
+  /// Of the loop that is shortened most; 1 if none is.
+  [[nodiscard]] double shortening() const;
   [[nodiscard]] unsigned roles() const;
 };
 

@@ -87,7 +87,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   void label_new_requests(unsigned warp, Burst& burst) {
     for (Request& request : burst.requests().subspan(std::exchange(labelled_, burst.requests().size()))) {
       const Trip trip = plan_.loop_of[request.site] ? trips_[warp] : Trip::kEdge;
-      if (trip == Trip::kOutside) request.mask = 0;
+      if (trip == Trip::kOutside || plan_.left_out[request.site]) request.mask = 0;
       request.site = sample_.site_of({request.site, role_, trip == Trip::kSteady});
     }
   }

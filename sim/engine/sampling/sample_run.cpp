@@ -16,17 +16,18 @@ void count_as_l2_hits(RealTraffic& traffic) {
 
 class SampleTap final : public L2Tap {
  public:
-  SampleTap(const ScaleModel& model, const Sample& sample, SampleRun& run, unsigned roles, std::uint64_t blocks)
+  SampleTap(const ScaleModel& model, const Sample& sample, const Plan& plan, SampleRun& run, std::uint64_t blocks)
       : model_(model),
         sample_(sample),
+        plan_(plan),
         run_(run),
-        roles_(roles),
         blocks_(blocks),
         admitted_below_(static_cast<std::uint64_t>(0x1p32 / model.l2_scale)) {}
 
   [[nodiscard]] double blocks_left_out() const override {
     return static_cast<double>(blocks_) / static_cast<double>(sample_.launch().grid.count()) - 1;
   }
+  [[nodiscard]] double shortening() const override { return plan_.shortening(); }
   [[nodiscard]] bool filters() const override {
     return model_.l2_scale > 1 || std::ranges::count(model_.rereads, true) > 0;
   }
@@ -58,7 +59,7 @@ class SampleTap final : public L2Tap {
     const Ledger::Row row{entry.site, entry.allocation};
     const Label label = sample_.label_of(entry.site);
     ObservedRow& observed = run_.rows[{label.site, entry.allocation}];
-    observed.roles.resize(roles_);
+    observed.roles.resize(plan_.roles());
 
     RealTraffic traffic(entry.traffic);
     if (const auto dirty = dirty_.find(row); dirty != dirty_.end()) {
@@ -77,8 +78,8 @@ class SampleTap final : public L2Tap {
 
   const ScaleModel& model_;
   const Sample& sample_;
+  const Plan& plan_;
   SampleRun& run_;
-  unsigned roles_;
   std::uint64_t blocks_;  ///< Of the whole launch.
   std::uint64_t admitted_below_;
   std::map<Ledger::Row, double> dirty_;
@@ -90,7 +91,7 @@ SampleRun run_sample(const ScaleModel& model, const SimulationOptions& options, 
                      const Plan& plan, L2& l2, ThreadTeam& team) {
   const Sample sample(workload, plan);
   SampleRun run;
-  SampleTap tap(model, sample, run, plan.roles(), workload.launch().grid.count());
+  SampleTap tap(model, sample, plan, run, workload.launch().grid.count());
   run.result = LaunchRun(model.gpu, options, sample, nullptr, l2, team).run(&tap);
   for (const SiteTraffic& entry : run.result.sites) tap.record(entry);
   return run;

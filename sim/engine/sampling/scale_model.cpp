@@ -85,11 +85,7 @@ unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& p
            launch.sites[entry.site].op == Operation::kLoad && launch.sites[entry.site].space == Space::kGlobal;
   });
   if (bypass || launch.grid.count() <= kWavesInStep * census.wave) return gpu.l2.merge_hit_cycles;
-  double shortening = 1;
-  for (const std::optional<TripWindows>& windows : plan.loops) {
-    if (windows) shortening = std::max(shortening, windows->shortening());
-  }
-  return static_cast<unsigned>(gpu.l2.merge_hit_cycles / shortening);
+  return static_cast<unsigned>(gpu.l2.merge_hit_cycles / plan.shortening());
 }
 
 void line_up_with_end(Plan& plan, bool from_end) {
@@ -125,16 +121,19 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
     const Occupation& data = trial.l2[index];
     shrinks[index] = shrinks_with_loops(data, extents[index]);
     if (!shrinks[index]) continue;
+    model.shrunken_bytes += extents[index];
     shrinking.in_trip += data.in_trip;
     shrinking.in_sample += data.in_sample;
     shrinking.whole += data.whole;
   }
-  model.rereads = find_rereads(census, plan, shrinks);
+  const auto l1_bytes = static_cast<double>(census.result.occupancy.l1_bytes);
+  // If L1 keeps all that the loops read, reading it outside them too costs nothing more.
+  const bool stays_in_l1 = trial.uses_of_line > 0 && trial.l1.fixed + trial.l1.whole < l1_bytes;
+  (stays_in_l1 ? plan.left_out : model.rereads) = find_rereads(census, plan, shrinks);
 
   model.gpu.l2.merge_hit_cycles = scaled_merge_cycles(gpu, census, plan);
 
   // L1's few ways need twice the room.
-  const auto l1_bytes = static_cast<double>(census.result.occupancy.l1_bytes);
   const double l1_kept =
       std::max(scaled_size(l1_bytes, trial.l1, 2 * trial.uses_of_line), bytes_in_flight(census, trial.l1));
   model.gpu.l1.reserved += static_cast<std::uint64_t>(l1_bytes - std::min(l1_bytes, l1_kept));

@@ -14,7 +14,8 @@ namespace warpsim::sampling {
 
 struct ScaleModel {
   Gpu gpu;
-  double l2_scale = 1;  ///< The real L2's size over this one's.
+  double l2_scale = 1;        ///< The real L2's size over this one's.
+  double shrunken_bytes = 0;  ///< The extent of the arrays whose use shrinks with the loops.
   /// By allocation: it is large and does not shrink with the loops, so only 1 in `l2_scale` of its lines reach L2.
   std::vector<bool> thinned;
   /// By site: outside the shortened loops it reads what they walk over. It would fetch from DRAM what they have left
@@ -22,7 +23,7 @@ struct ScaleModel {
   std::vector<bool> rereads;
 };
 
-/// Runs a trial wave to see how the data grows with the trips. Also settles TripWindows::from_end in `plan`.
+/// Runs a trial wave to see how the data grows with the trips. Also settles TripWindows::from_end and Plan::left_out.
 ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                             const Census& census, ThreadTeam& team, Plan& plan);
 

@@ -100,10 +100,15 @@ Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload
   const Plan trial = make_trial(census, plan);
   const Sample sample(workload, trial);
   FirstTouches touches(gpu, census.result.occupancy.blocks_per_sm, sample, trial, plan);
-  L2 l2(gpu);
+  // Lines that L1 kept from before a loop would hide from L2 that the loop uses them.
+  constexpr unsigned kShareOfL1 = 16;
+  Gpu forgetful = gpu;
+  const std::uint64_t l1_bytes = census.result.occupancy.l1_bytes;
+  forgetful.l1.reserved += l1_bytes - l1_bytes / kShareOfL1;
+  L2 l2(forgetful);
   SimulationOptions quiet = options;
   quiet.progress = {};
-  LaunchRun(gpu, quiet, sample, &touches, l2, team).run();
+  LaunchRun(forgetful, quiet, sample, &touches, l2, team).run();
   return touches.result();
 }
 

@@ -1,0 +1,39 @@
+// How the differences between a sample's windows become an error range.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <vector>
+
+#include "sim/engine/sampling/error_range.hpp"
+#include "tests/estimate/small_gpu.hpp"
+
+namespace warpsim::test {
+namespace {
+
+/// Of the L1 hit rate, for one load whose windows have so many hits in 100 sectors.
+double spread_of(const std::vector<std::uint64_t>& hits) {
+  sampling::Census census;
+  census.result.launch.sites.emplace_back();
+  census.result.sites.push_back({.traffic = {.sectors = 100'000}});
+  sampling::Plan plan;
+  plan.loop_of.emplace_back();
+  sampling::SampleRun run;
+  std::vector<sampling::Observed>& roles = run.rows[{}].roles;
+  roles.resize(sampling::kWindow);
+  for (const std::uint64_t count : hits) {
+    plan.blocks.push_back({.role = static_cast<unsigned>(roles.size())});
+    roles.push_back({.edge = sampling::RealTraffic({.sectors = 100, .l1_lookups = 100, .l1_hits = count})});
+  }
+  const Gpu gpu = small_gpu();
+  return spread_of_windows(gpu, census, plan, run, extrapolate(gpu, census, plan, run)).hit_rates;
+}
+
+TEST(Range, FewWindowsGiveTwiceTheLargestGap) { EXPECT_NEAR(spread_of({40, 45, 65}), 2 * 15, 1e-6); }
+
+TEST(Range, ManyWindowsGiveThreeStandardErrors) {
+  // Each is 10 from the mean, so the variance of the mean is 6 * 100 / (6 * 5).
+  EXPECT_NEAR(spread_of({40, 60, 40, 60, 40, 60}), 3 * std::sqrt(20.0), 1e-6);
+}
+
+}  // namespace
+}  // namespace warpsim::test
