@@ -20,8 +20,8 @@ constexpr double kHugeSampleShare = 0.2;
 constexpr double kWorstCount = 0.001, kLongestFallback = 20;
 
 /// If the windows of such a launch disagree, it gets a second sample: a share of its own work, up to so many times
-/// the threshold. A launch that is no longer than that is simulated whole, unless the sample has whole loops and
-/// more windows, and they agree.
+/// the threshold. A launch that is no longer than that is simulated whole, unless the sample has more windows and
+/// whole loops.
 constexpr double kSecondSampleShare = 0.5, kLongestSecondSample = 3;
 constexpr unsigned kWindows = 3, kWindowsOfSecondSample = 12;
 
@@ -113,17 +113,12 @@ std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions
   l2 = std::make_unique<L2>(gpu);
   const double work = std::min(kSecondSampleShare * census->work, kLongestSecondSample * threshold);
   const std::optional<Plan> larger = make_plan(*census, work, kWindowsOfSecondSample);
-  const bool may_settle_it = larger && larger->roles() > plan->roles() && !plan->shortens_loops();
-  const bool in_reach = census->work <= kLongestSecondSample * threshold;
-  if (in_reach && !may_settle_it) return std::nullopt;
+  const bool settles_it = larger && larger->roles() > plan->roles() && !plan->shortens_loops();
+  if (!settles_it && census->work <= kLongestSecondSample * threshold) return std::nullopt;
   if (!larger) return std::move(first.result);
-  Estimate second = follow_plan(gpu, options, workload, *census, *larger, l2, team);
-  if (in_reach && !second.windows_agree()) {
-    l2 = std::make_unique<L2>(gpu);
-    return std::nullopt;
-  }
-  widen_by_change(second.result.error_range, first.result.total(), second.result.total());
-  return std::move(second.result);
+  KernelResult second = follow_plan(gpu, options, workload, *census, *larger, l2, team).result;
+  widen_by_change(second.error_range, first.result.total(), second.total());
+  return second;
 }
 
 }  // namespace
