@@ -91,6 +91,15 @@ TEST(Caches, DataThatIsReadBeforeALoopAndStaysInL1ReachesEachSmOnce) {
   expect_within(result.total().crossbar_reads, 4 * 32768 / 8.0, 5);
 }
 
+TEST(Caches, DataThatIsReadPastL1BeforeALoopIsFetchedOnce) {
+  const KernelResult result = run_pattern(R"(
+    launch grid(128), block(256);
+    float mass[32768], sum = __ldcg(&mass[tid]);
+    for (int j = 0; j < 32768; ++j) sum += mass[j];)");
+  EXPECT_TRUE(result.estimated);
+  expect_within(result.total().dram_reads, 32768 / 8.0, 5);
+}
+
 TEST(Caches, DataThatAllWarpsShareDoesNotStayInASmallerL1) {
   const KernelResult result = run_pattern(R"(
     launch grid(128), block(256);

@@ -74,6 +74,18 @@ std::vector<bool> find_rereads(const Census& census, const Plan& plan, const std
   return rereads;
 }
 
+/// For an L1 that keeps all that the loops read: reading it outside them in the same way costs nothing more.
+void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rereads, Plan& plan) {
+  const std::vector<Site>& sites = census.result.launch.sites;
+  for (const SiteTraffic& entry : census.result.sites) {
+    if (!rereads[entry.site] || entry.route != Route::kL1) continue;
+    plan.left_out[entry.site] = std::ranges::any_of(census.result.sites, [&](const SiteTraffic& other) {
+      return plan.loop_of[other.site] && other.allocation == entry.allocation && other.route == entry.route &&
+             sites[other.site].op == sites[entry.site].op;
+    });
+  }
+}
+
 /// After the first waves, blocks are at any point of their loops, and reads that hit merge only by chance. Shorter
 /// loops would crowd those points together. The warps of one block do keep step, and their reads merge if they bypass
 /// L1.
@@ -127,9 +139,8 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
     shrinking.whole += data.whole;
   }
   const auto l1_bytes = static_cast<double>(census.result.occupancy.l1_bytes);
-  // If L1 keeps all that the loops read, reading it outside them too costs nothing more.
-  const bool stays_in_l1 = trial.uses_of_line > 0 && trial.l1.fixed + trial.l1.whole < l1_bytes;
-  (stays_in_l1 ? plan.left_out : model.rereads) = find_rereads(census, plan, shrinks);
+  model.rereads = find_rereads(census, plan, shrinks);
+  if (trial.l1.fixed + trial.l1.whole < l1_bytes) leave_out_rereads_in_l1(census, model.rereads, plan);
 
   model.gpu.l2.merge_hit_cycles = scaled_merge_cycles(gpu, census, plan);
 
