@@ -40,9 +40,11 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
 }
 
 KernelResult LaunchRun::run(L2Tap* tap) {
-  if (tap != nullptr && tap->filters()) filter_ = tap;
-  if (tap != nullptr) context_.blocks_left_out = tap->blocks_left_out();
-  if (tap != nullptr) pace_.shorten(tap->shortening());
+  if (tap != nullptr) {
+    if (tap->filters()) filter_ = tap;
+    context_.blocks_left_out = tap->blocks_left_out();
+    pace_.shorten(tap->shortening());
+  }
   for (;;) {
     dispatch();
     run_sms();

@@ -73,29 +73,21 @@ TEST(Caches, DataThatEveryTripUsesIsFetchedOnce) {
   expect_within(traffic_to(result, "stream").dram_reads, (1 << 28) / 8.0, 0.1);
 }
 
-TEST(Caches, DataThatIsReadBeforeALoopAndInItIsFetchedOnce) {
-  const KernelResult result = run_pattern(R"(
-    launch grid(128), block(256);
-    float mass[32768], sum = mass[tid];
-    for (int j = 0; j < 32768; ++j) sum += mass[j];)");
-  EXPECT_TRUE(result.estimated);
-  expect_within(result.total().dram_reads, 32768 / 8.0, 5);
+/// Each thread reads its own mass in this way, and then all 128 KiB of them.
+KernelResult sum_masses(const std::string& own) {
+  return run_pattern("launch grid(128), block(256); float mass[32768], sum = " + own +
+                     "; for (int j = 0; j < 32768; ++j) sum += mass[j];");
 }
 
-TEST(Caches, DataThatIsReadBeforeALoopAndStaysInL1ReachesEachSmOnce) {
-  const KernelResult result = run_pattern(R"(
-    launch grid(128), block(256);
-    float mass[32768], sum = mass[tid];
-    for (int j = 0; j < 32768; ++j) sum += mass[j];)");
+TEST(Caches, DataThatIsReadBeforeALoopAndInItIsFetchedOnce) {
+  const KernelResult result = sum_masses("mass[tid]");
   EXPECT_TRUE(result.estimated);
-  expect_within(result.total().crossbar_reads, 4 * 32768 / 8.0, 5);
+  expect_within(result.total().dram_reads, 32768 / 8.0, 5);
+  expect_within(result.total().crossbar_reads, 4 * 32768 / 8.0, 5);  // it stays in each SM's L1
 }
 
 TEST(Caches, DataThatIsReadPastL1BeforeALoopIsFetchedOnce) {
-  const KernelResult result = run_pattern(R"(
-    launch grid(128), block(256);
-    float mass[32768], sum = __ldcg(&mass[tid]);
-    for (int j = 0; j < 32768; ++j) sum += mass[j];)");
+  const KernelResult result = sum_masses("__ldcg(&mass[tid])");
   EXPECT_TRUE(result.estimated);
   expect_within(result.total().dram_reads, 32768 / 8.0, 5);
 }
