@@ -3,6 +3,9 @@ add_library(warpsim::warpsim ALIAS warpsim)
 
 # A folder includes only the folders listed before it.
 warpsim_sources(warpsim core arch memory engine trace kernel pattern ptx metrics analysis validate report api)
+warpsim_precompile(warpsim)
+# Little of a run is spent in these, and they take the longest to optimise.
+warpsim_folder_property(warpsim COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> sim_report sim_validate sim_validate_calibration)
 warpsim_embed(warpsim "arch_configs/*.yaml" "sim/report/page/*"
   traces/corpus/calibration.jsonl traces/corpus/kernels/calibration.cu)
 

@@ -2,6 +2,7 @@ find_package(Boost 1.71 REQUIRED CONFIG COMPONENTS program_options)
 
 add_executable(warpsim_cli)
 warpsim_sources(warpsim_cli warpsim)
+warpsim_folder_property(warpsim_cli COMPILE_OPTIONS $<$<CONFIG:Release>:-O1> tools_warpsim)
 target_link_libraries(warpsim_cli PRIVATE warpsim Boost::program_options nlohmann_json::nlohmann_json)
 set_target_properties(warpsim_cli PROPERTIES OUTPUT_NAME warpsim RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 

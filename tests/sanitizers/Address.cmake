@@ -1,21 +1,23 @@
 # A second build, by Clang, with the library and the program under AddressSanitizer and UndefinedBehaviorSanitizer.
 # It compiles no test: it links the objects of the ordinary build in WARPSIM_PLAIN_BUILD.
+option(WARPSIM_FUZZING "Optimise the readers, and let the fuzzer see its way through them" OFF)
+
 set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
-target_compile_options(warpsim PRIVATE ${sanitizers} -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS -gline-tables-only -O1)
-target_compile_options(warpsim_cli PRIVATE ${sanitizers} -gline-tables-only -O0)
+target_compile_options(warpsim PRIVATE ${sanitizers} -D_GLIBCXX_ASSERTIONS -gline-tables-only)
+target_compile_options(warpsim_cli PRIVATE ${sanitizers} -gline-tables-only)
 target_link_options(warpsim INTERFACE ${sanitizers})
 
-# Set on a folder's own files, options would take them out of the unity build.
-function(folder_options)
-  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "FOLDERS;OPTIONS")
-  list(TRANSFORM arg_FOLDERS REPLACE ".+" "${PROJECT_BINARY_DIR}/sim/CMakeFiles/warpsim.dir/Unity/unity_sim_\\0_cxx.cxx")
-  set_property(SOURCE ${arg_FOLDERS} TARGET_DIRECTORY warpsim APPEND PROPERTY COMPILE_OPTIONS ${arg_OPTIONS})
-endfunction()
-
-# Optimising pays only where the time goes, and the fuzzer needs to see its way only through the readers.
-set(seldom_run analysis api metrics report trace_record validate_calibration ptx_tools)
-folder_options(FOLDERS ${seldom_run} OPTIONS -O0)
-folder_options(FOLDERS ${seldom_run} memory engine engine_sampling kernel_execute OPTIONS -fno-sanitize=fuzzer-no-link)
+# Optimising doubles the time to compile, so it pays only where the time goes. libFuzzer wants to see some code even if
+# it only replays inputs.
+set(readers sim_core)
+if(WARPSIM_FUZZING)
+  list(APPEND readers sim_arch sim_kernel sim_kernel_compile sim_pattern sim_pattern_lower sim_pattern_syntax sim_ptx
+    sim_ptx_assembler sim_ptx_lower sim_ptx_syntax sim_trace sim_validate)
+endif()
+set(optimised ${readers} sim_memory sim_engine sim_engine_sampling sim_kernel_execute)
+warpsim_folder_property(warpsim COMPILE_OPTIONS -fsanitize=fuzzer-no-link ${readers})
+warpsim_folder_property(warpsim COMPILE_OPTIONS -O1 ${optimised})
+warpsim_folder_property(warpsim SKIP_PRECOMPILE_HEADERS ON ${optimised})
 
 add_executable(fuzzer $<TARGET_OBJECTS:fuzz_targets>)
 target_link_libraries(fuzzer PRIVATE warpsim)

@@ -17,3 +17,20 @@ function(warpsim_sources target)
     "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-subobject-linkage;-Wno-psabi>"
     "$<$<BOOL:${WARPSIM_WERROR}>:-Werror>")
 endfunction()
+
+# warpsim_precompile(TARGET [HEADER...]) parses the usual standard headers, and these, once for the whole target. Only a
+# unity build does so: an ordinary one still notices a missing #include.
+function(warpsim_precompile target)
+  if(PROJECT_IS_TOP_LEVEL AND CMAKE_UNITY_BUILD)
+    target_precompile_headers(${target} PRIVATE <algorithm> <array> <cmath> <filesystem> <functional> <map> <memory>
+      <optional> <set> <span> <string> <vector> <fmt/core.h> ${ARGN})
+  endif()
+endfunction()
+
+# warpsim_folder_property(TARGET PROPERTY VALUE FOLDER...) adds to a property of folders in a unity build, named like
+# sim_ptx_lower. Set on a folder's own files, it would take them out of that build.
+function(warpsim_folder_property target property value)
+  get_target_property(binary_dir ${target} BINARY_DIR)
+  list(TRANSFORM ARGN REPLACE ".+" "${binary_dir}/CMakeFiles/${target}.dir/Unity/unity_\\0_cxx.cxx" OUTPUT_VARIABLE units)
+  set_property(SOURCE ${units} TARGET_DIRECTORY ${target} APPEND PROPERTY ${property} ${value})
+endfunction()

@@ -122,43 +122,50 @@ const Buffer* BlockMemory::buffer_holding(Space space, Address address) const {
   return buffer != nullptr && address - buffer->allocation.base < buffer->allocation.bytes ? buffer : nullptr;
 }
 
-/// The common case at once: every lane in one buffer that has contents. Returns false for any other.
-bool BlockMemory::gather(const Step& step, LaneMask lanes, const Value& address, Lanes& out) {
+const Buffer* BlockMemory::buffer_of_all(const Step& step, LaneMask lanes, const Value& address) const {
+  const Space space = executable_.program.node(step).space;
+  if (space == Space::kShared || space == Space::kLocal) return nullptr;
+  const Buffer* buffer = buffer_holding(space, address[static_cast<unsigned>(std::countr_zero(lanes))]);
+  if (buffer == nullptr) return nullptr;
+  const Allocation& allocation = buffer->allocation;
+  const LaneMask outside = invalid_lanes(address, allocation.base, allocation.bytes - 1, bytes_of(step.type));
+  return (outside & lanes) == 0 ? buffer : nullptr;
+}
+
+Value BlockMemory::gather(const Step& step, const Buffer& buffer, LaneMask lanes, const Value& address, Lanes& out) {
   const Node& node = executable_.program.node(step);
-  if (node.space == Space::kShared || node.space == Space::kLocal) return false;
+  bool uses_contents = (node.buffers & executable_.program.needs.written).empty();
+  if (uses_contents && buffer.contents.size() == 0) {
+    note_placeholder(step, buffer);
+    return {};
+  }
+
   const unsigned size = bytes_of(step.type);
   const Address leader = address[static_cast<unsigned>(std::countr_zero(lanes))];
-  const Buffer* buffer = buffer_holding(node.space, leader);
-  if (buffer == nullptr ||
-      (invalid_lanes(address, buffer->allocation.base, buffer->allocation.bytes - 1, size) & lanes) != 0) {
-    return false;
-  }
   alignas(64) Lanes addresses;
   spread_lanes(address, addresses);
   for_each_bit(~lanes, [&](unsigned lane) { addresses[lane] = leader; });
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) out[lane] = addresses[lane] - buffer->allocation.base;
-  buffer->contents.gather(out, size);
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) out[lane] = addresses[lane] - buffer.allocation.base;
+  buffer.contents.gather(out, size);
 
-  bool uses_contents = (node.buffers & executable_.program.needs.written).empty();
   for_each_bit(uses_contents ? 0 : lanes, [&](unsigned lane) {
     const PartialWord word = written(node.space, addresses[lane], size);
     out[lane] = word.bits | (out[lane] & word.unknown);
     uses_contents |= word.unknown != 0;
   });
-  if (uses_contents) note_placeholder(step, *buffer);
+  if (uses_contents) note_placeholder(step, buffer);
   const Type type = step.type;
   for (std::uint64_t& value : out) value = extend(value, type);
-  return true;
+  return settle(out);
 }
 
 Value BlockMemory::read(const Step& step, unsigned warp, LaneMask lanes, const Value& address, Lanes& out) {
   if (lanes == 0) return {};
   if (address.uniform() && executable_.program.node(step).space != Space::kLocal) return {load(step, 0, address.base)};
-  if (!gather(step, lanes, address, out)) {
-    std::uint64_t last = 0;
-    for_each_bit(lanes, [&](unsigned lane) { out[lane] = last = load(step, warp * kWarpSize + lane, address[lane]); });
-    for_each_bit(~lanes, [&](unsigned lane) { out[lane] = last; });
-  }
+  if (const Buffer* buffer = buffer_of_all(step, lanes, address)) return gather(step, *buffer, lanes, address, out);
+  std::uint64_t last = 0;
+  for_each_bit(lanes, [&](unsigned lane) { out[lane] = last = load(step, warp * kWarpSize + lane, address[lane]); });
+  for_each_bit(~lanes, [&](unsigned lane) { out[lane] = last; });
   return settle(out);
 }
 

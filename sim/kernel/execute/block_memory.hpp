@@ -36,7 +36,9 @@ class BlockMemory {
   void note_flow(Index write, Index read);
   [[nodiscard]] PartialWord written(Space space, Address address, unsigned bytes) const;
   [[nodiscard]] const Buffer* buffer_holding(Space space, Address address) const;
-  bool gather(const Step& step, LaneMask lanes, const Value& address, Lanes& out);
+  /// The one buffer with contents that all of the lanes read, as they commonly do; null if there is none.
+  [[nodiscard]] const Buffer* buffer_of_all(const Step& step, LaneMask lanes, const Value& address) const;
+  Value gather(const Step& step, const Buffer& buffer, LaneMask lanes, const Value& address, Lanes& out);
   void note_placeholder(const Step& step, const Buffer& buffer);
 
   const Executable& executable_;

@@ -1,6 +1,7 @@
 #include "sim/ptx/tools/cache.hpp"
 
 #include <fmt/core.h>
+#include <lzma.h>
 
 #include <boost/uuid/name_generator_sha1.hpp>
 #include <boost/uuid/uuid_io.hpp>
@@ -29,6 +30,11 @@ std::filesystem::path cache_folder() {
 std::string digest(std::string_view bytes) {
   const boost::uuids::name_generator_sha1 generator(boost::uuids::ns::oid());
   return boost::uuids::to_string(generator(bytes.data(), bytes.size()));
+}
+
+std::string checksum(std::string_view bytes) {
+  const auto* data = reinterpret_cast<const std::uint8_t*>(bytes.data());
+  return fmt::format("{}:{:016x}", bytes.size(), lzma_crc64(data, bytes.size(), 0));
 }
 
 std::string cache_key(const std::string& program, const std::vector<std::string>& inputs) {

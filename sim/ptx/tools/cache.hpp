@@ -12,6 +12,8 @@
 namespace warpsim::ptx {
 
 std::string digest(std::string_view bytes);
+/// Enough to notice that one file was edited, and quick enough for the megabytes of CUDA's headers.
+std::string checksum(std::string_view bytes);
 
 /// A key for running `program`, as it is now on disk, on these inputs.
 std::string cache_key(const std::string& program, const std::vector<std::string>& inputs);

@@ -47,7 +47,7 @@ struct MachineCode {
 };
 
 std::optional<Resources> parse_resources(std::string_view report, const std::string& kernel);
-/// Reads the output of `nvdisasm -c -gp`.
+/// Reads the output of `nvdisasm -c -gp -ndf`.
 std::vector<Routine> parse_listing(std::string_view listing, const std::string& kernel);
 
 }  // namespace warpsim::ptx

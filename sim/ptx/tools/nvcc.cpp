@@ -75,7 +75,7 @@ std::string key_with_headers(const std::string& key, const std::string& headers)
   std::string all = key;
   for (const std::string_view header : split(headers, '\n')) {
     std::error_code ignored;
-    all += fs::is_regular_file(header, ignored) ? digest(read_file(std::string(header))) : "absent";
+    all += fs::is_regular_file(header, ignored) ? checksum(read_file(std::string(header))) : "absent";
   }
   return digest(all);
 }

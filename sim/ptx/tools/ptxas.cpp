@@ -43,7 +43,8 @@ ToolOutput run_tools(std::vector<std::string> command, const std::optional<std::
 
   ToolOutput output{.report = assembled.err + assembled.out};
   if (!nvdisasm) return output;
-  const ProcessResult listed = run_process({*nvdisasm, "-c", "-gp", scratch.path("kernel.cubin")});
+  // Its dataflow analysis only labels indirect jumps, and adds half to its time.
+  const ProcessResult listed = run_process({*nvdisasm, "-c", "-gp", "-ndf", scratch.path("kernel.cubin")});
   if (listed.status == 0) {
     output.listing = listed.out;
   } else {
