@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -26,17 +27,29 @@ unsigned usable_cores() {
   return std::max(1U, std::thread::hardware_concurrency());
 }
 
+/// Leaves the core to its other hardware thread for a moment.
+void relax() {
+#ifdef __x86_64__
+  __builtin_ia32_pause();
+#endif
+}
+
 /// Waits for a condition that usually comes true within microseconds, and sleeps only when it does not.
 class Signal {
  public:
   template <class Condition>
   void await(Condition ready) {
-    // Yielding costs little on a core of one's own, and frees a shared one.
-    constexpr int kSpins = 1 << 14, kYields = 1 << 9;
-    for (int spin = 0; spin < kSpins + kYields; ++spin) {
-      if (ready()) return;
-      if (spin >= kSpins) std::this_thread::yield();
-    }
+    // Longer than the slowest member's last task, since waking a sleeper takes as long as a short round.
+    constexpr std::chrono::milliseconds kPatience{2};
+    constexpr int kSpins = 64;
+    const auto deadline = std::chrono::steady_clock::now() + kPatience;
+    do {
+      for (int spin = 0; spin < kSpins; ++spin) {
+        if (ready()) return;
+        relax();
+      }
+      std::this_thread::yield();  // It costs little on a core of one's own, and frees a shared one.
+    } while (std::chrono::steady_clock::now() < deadline);
     std::unique_lock lock(mutex_);
     ++sleepers_;
     woken_.wait(lock, ready);
@@ -143,8 +156,9 @@ class ThreadTeam::Members {
   std::vector<std::thread> threads_;
   const Task* task_ = nullptr;
   std::size_t count_ = 0;
-  std::atomic<std::size_t> unfinished_ = 0;
-  std::atomic<std::uint64_t> round_ = 0;
+  // Members spin on these two, so they lie in different lines of the processor's cache.
+  alignas(64) std::atomic<std::size_t> unfinished_ = 0;
+  alignas(64) std::atomic<std::uint64_t> round_ = 0;
   std::atomic<bool> closing_ = false;
   Signal started_, finished_;
 

@@ -128,7 +128,10 @@ void LaunchRun::reset_crossbar() {
   for (const auto& worker : workers_) packets += std::exchange(worker->packets, 0);
   const auto threads = static_cast<unsigned>(workers_.size());
   const unsigned wanted = context_.observer != nullptr ? 1 : l2_.ranges_for(packets);
-  crossbar_.reset(std::max(wanted / threads, 1U) * threads, l2_.cache().tags().sets());
+  // With several ranges each, threads that finish early can help the others.
+  constexpr unsigned kRangesToShare = 3;
+  const unsigned each = std::max(wanted / threads, threads > 1 && wanted > 1 ? kRangesToShare : 1);
+  crossbar_.reset(each * threads, l2_.cache().tags().sets());
 }
 
 void LaunchRun::start_next_epoch() {
