@@ -103,6 +103,22 @@ TEST(Caches, DataThatAllWarpsShareDoesNotStayInASmallerL1) {
   EXPECT_GT(result.total().crossbar_reads, 4 * 4 * 0.75 * kMiB / 32);
 }
 
+TEST(Caches, TilesThatAllBlocksShareDoNotStayInASmallerL1) {
+  const KernelResult result = run_pattern(R"(
+    launch grid(1024), block(128);
+    float body[1 << 18], sum = 0;
+    __shared__ float tile[128];
+    for (int start = 0; start < 1 << 18; start += 256) {
+      tile[threadIdx.x] = body[start + threadIdx.x] + body[start + 128 + threadIdx.x];
+      __syncthreads();
+      for (int j = 0; j < 128; ++j) sum += tile[j];
+      __syncthreads();
+    })");
+  EXPECT_TRUE(result.estimated);
+  // As above, in 16 waves.
+  EXPECT_GT(result.total().crossbar_reads, 4 * 16 * 0.75 * kMiB / 32);
+}
+
 TEST(Caches, SharedDataBesideAStreamDoesNotStayInASmallerL1) {
   const KernelResult result = run_pattern(R"(
     const int N = 1 << 18;

@@ -193,6 +193,16 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
   return remaining * real(kept) / blocks <= 0.75 * census.work ? std::optional(plan) : std::nullopt;
 }
 
+void lengthen_loops(const Census& census, double factor, Plan& plan) {
+  for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
+    if (!plan.loops[loop]) continue;
+    TripWindows& windows = *plan.loops[loop];
+    const std::uint64_t alignment = census.outline.loops[loop].period;
+    const auto wanted = static_cast<std::uint64_t>(std::min(factor * real(windows.length), real(windows.period) / 2));
+    set_length(windows, std::max(windows.length, wanted / alignment * alignment), alignment);
+  }
+}
+
 Plan make_trial(const Census& census, Plan plan) {
   const std::uint64_t blocks = census.result.launch.grid.count();
   const std::uint64_t wave = std::min(census.wave, blocks);

@@ -59,6 +59,9 @@ struct Plan {
 /// Aims at about `work`. Empty if that would leave out too little to be worth the error.
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows);
 
+/// Makes each window of trips up to `factor` times as long, but no more than half of its period.
+void lengthen_loops(const Census& census, double factor, Plan& plan);
+
 /// One wave from the middle of the grid, with the shortest windows of the same loops.
 Plan make_trial(const Census& census, Plan plan);
 

@@ -58,6 +58,17 @@ double bytes_in_flight(const Census& census, const Occupation& data) {
   return std::min(kRequestsPerWarp * warps * lines * kLineBytes, data.fixed + kMostTripsOnLine * data.in_trip);
 }
 
+/// How many times as long the loops must be for their data to outgrow the lines in flight, if the whole of it outgrows
+/// L1. Otherwise the smallest workable L1 would keep it from wave to wave. Where those lines fill most of the real L1,
+/// longer loops cost more and come no closer.
+double lengthening_for_l1(const Census& census, const Occupation& data) {
+  constexpr double kOutgrown = 2;
+  const auto l1_bytes = static_cast<double>(census.result.occupancy.l1_bytes);
+  const double in_flight = bytes_in_flight(census, data);
+  if (data.in_sample == 0 || data.whole < l1_bytes || kOutgrown * in_flight > l1_bytes) return 1;
+  return kOutgrown * std::min(1.0, (in_flight - data.fixed) / data.in_sample);
+}
+
 std::vector<bool> find_rereads(const Census& census, const Plan& plan, const std::vector<bool>& shrinks) {
   const std::vector<Site>& sites = census.result.launch.sites;
   std::vector<bool> read_in_loop(shrinks.size()), rereads(sites.size());
@@ -124,6 +135,10 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
     const bool from_end = 1.1 * other.l2_lines < trial.l2_lines;
     line_up_with_end(plan, from_end);
     if (from_end) trial = std::move(other);
+  }
+  if (const double factor = lengthening_for_l1(census, trial.l1); factor > 1) {
+    lengthen_loops(census, factor, plan);
+    trial = run_trial(gpu, options, workload, census, plan, team);
   }
 
   const std::vector<double> extents = extents_of(gpu, census);
