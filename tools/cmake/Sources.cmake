@@ -13,8 +13,9 @@ function(warpsim_sources target)
   endforeach()
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   # GCC 12 reports overlapping copies and overflows inside std::string and std::vector that do not exist (bug 105329).
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers
-    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-subobject-linkage;-Wno-psabi>"
+  # AVX changes how 32-byte vectors are passed, but ours pass only between inline functions of one instruction set.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -Wno-psabi
+    "$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-stringop-overflow;-Wno-subobject-linkage>"
     "$<$<BOOL:${WARPSIM_WERROR}>:-Werror>")
 endfunction()
 
