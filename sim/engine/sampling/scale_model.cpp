@@ -138,7 +138,7 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   }
   if (const double factor = lengthening_for_l1(census, trial.l1); factor > 1) {
     lengthen_loops(census, factor, plan);
-    trial = run_trial(gpu, options, workload, census, plan, team);
+    trial.extrapolate(plan);
   }
 
   const std::vector<double> extents = extents_of(gpu, census);

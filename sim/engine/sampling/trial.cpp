@@ -15,12 +15,11 @@ namespace {
 /// one L2 partition.
 class FirstTouches final : public Observer {
  public:
-  FirstTouches(const Gpu& gpu, unsigned blocks_per_sm, const Sample& sample, const Plan& trial, const Plan& plan)
+  FirstTouches(const Gpu& gpu, unsigned blocks_per_sm, const Sample& sample, const Plan& trial)
       : gpu_(gpu),
         blocks_per_sm_(blocks_per_sm),
         sample_(sample),
         trial_(trial),
-        plan_(plan),
         l2_(sample.launch().allocations.size()),
         watched_in_l2_(l2_.size()) {}
 
@@ -32,8 +31,9 @@ class FirstTouches final : public Observer {
 
   [[nodiscard]] Trial result() const {
     const double sms = std::max<double>(1, static_cast<double>(sms_.size()));
-    return {.l1 = {std::max(l1_.fixed, 0.0) / sms, l1_.outside / sms, l1_.in_trip / sms, l1_.in_sample / sms,
-                   l1_.whole / sms},
+    Occupation l1{.fixed = std::max(l1_.fixed, 0.0) / sms, .outside = l1_.outside / sms};
+    for (const auto& [loop, bytes] : l1_.in_trip_of) l1.in_trip_of[loop] = bytes / sms;
+    return {.l1 = l1,
             .l2 = l2_,
             .l2_lines = l2_lines_,
             .uses_of_line = steady_lookups_ / std::max<double>(1, static_cast<double>(steady_lines_.size()))};
@@ -42,7 +42,7 @@ class FirstTouches final : public Observer {
  private:
   void note_in_l1(const CacheEvent& event) {
     const Label label = sample_.label_of(event.site);
-    const std::optional<unsigned> loop = plan_.loop_of[label.site];
+    const std::optional<unsigned> loop = trial_.loop_of[label.site];
     const std::uint64_t line = mix(mix(event.line) + event.unit);
     if (label.steady) {
       ++steady_lookups_;
@@ -58,7 +58,7 @@ class FirstTouches final : public Observer {
     // An array's first lines are all watched, or one that grows slowly might not be seen to.
     constexpr unsigned kAllWatched = 1024, kLinesPerWatched = 8;
     const Label label = sample_.label_of(event.site);
-    const unsigned inside = plan_.loop_of[label.site] ? 1 : 0;
+    const unsigned inside = trial_.loop_of[label.site] ? 1 : 0;
     unsigned& watched = watched_in_l2_[allocation][inside];
     const unsigned stands_for = watched < kAllWatched ? 1 : kLinesPerWatched;
     if (mix(event.line) % stands_for != 0 || !in_l2_.insert(2 * event.line + inside).second) return;
@@ -68,24 +68,22 @@ class FirstTouches final : public Observer {
   }
 
   void add(Occupation& occupation, const Label& label, double bytes) const {
-    const std::optional<unsigned> loop = plan_.loop_of[label.site];
+    const std::optional<unsigned> loop = trial_.loop_of[label.site];
     if (!label.steady) {
       occupation.fixed += bytes;
       if (!loop) occupation.outside += bytes;
       return;
     }
-    const TripWindows &tried = *trial_.loops[*loop], &planned = *plan_.loops[*loop];
+    const TripWindows& tried = *trial_.loops[*loop];
     const double per_trip = bytes / static_cast<double>(tried.steady);
     occupation.fixed -= per_trip * static_cast<double>(tried.length - tried.steady);
-    occupation.in_trip += per_trip;
-    occupation.in_sample += per_trip * static_cast<double>(planned.length);
-    occupation.whole += per_trip * static_cast<double>(planned.period);
+    occupation.in_trip_of[*loop] += per_trip;
   }
 
   const Gpu& gpu_;
   unsigned blocks_per_sm_;
   const Sample& sample_;
-  const Plan &trial_, &plan_;
+  const Plan& trial_;
   std::unordered_set<std::uint64_t> in_l1_, in_l2_, sms_, steady_lines_;
   Occupation l1_;
   std::vector<Occupation> l2_;
@@ -95,11 +93,24 @@ class FirstTouches final : public Observer {
 
 }  // namespace
 
+void Trial::extrapolate(const Plan& plan) {
+  const auto grow = [&](Occupation& data) {
+    data.in_trip = data.in_sample = data.whole = 0;
+    for (const auto& [loop, bytes] : data.in_trip_of) {
+      data.in_trip += bytes;
+      data.in_sample += bytes * static_cast<double>(plan.loops[loop]->length);
+      data.whole += bytes * static_cast<double>(plan.loops[loop]->period);
+    }
+  };
+  grow(l1);
+  std::ranges::for_each(l2, grow);
+}
+
 Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
                 const Plan& plan, ThreadTeam& team) {
   const Plan trial = make_trial(census, plan);
   const Sample sample(workload, trial);
-  FirstTouches touches(gpu, census.result.occupancy.blocks_per_sm, sample, trial, plan);
+  FirstTouches touches(gpu, census.result.occupancy.blocks_per_sm, sample, trial);
   // Lines that L1 kept from before a loop would hide from L2 that the loop uses them.
   constexpr unsigned kShareOfL1 = 16;
   Gpu forgetful = gpu;
@@ -109,7 +120,9 @@ Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload
   SimulationOptions quiet = options;
   quiet.progress = {};
   LaunchRun(forgetful, quiet, sample, &touches, l2, team).run();
-  return touches.result();
+  Trial result = touches.result();
+  result.extrapolate(plan);
+  return result;
 }
 
 }  // namespace warpsim::sampling

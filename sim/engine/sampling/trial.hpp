@@ -1,6 +1,7 @@
 // One wave with very short loops, which shows how the data in each cache grows with the trips.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "sim/engine/sampling/census.hpp"
@@ -13,6 +14,7 @@ struct Occupation {
   double fixed = 0;                              ///< What does not grow with the trips.
   double outside = 0;                            ///< The part of that which is used before or after the loops.
   double in_trip = 0, in_sample = 0, whole = 0;  ///< What does: in one trip, the planned ones and all of them.
+  std::map<unsigned, double> in_trip_of;         ///< By shortened loop: its part of `in_trip`.
 };
 
 struct Trial {
@@ -20,6 +22,9 @@ struct Trial {
   std::vector<Occupation> l2;  ///< In one partition, by allocation.
   double l2_lines = 0;         ///< Those that the trial itself used there.
   double uses_of_line = 0;     ///< How often one loop looks a line up in an L1, on average. 0 if the loops bypass it.
+
+  /// Sets what grows with the trips, for the windows of `plan`. The trial itself is the same whatever their length.
+  void extrapolate(const Plan& plan);
 };
 
 /// `plan` shortens some loop.
