@@ -6,6 +6,7 @@ option(WARPSIM_PROGRAM "Build the warpsim program, and its recorder if there is 
 option(WARPSIM_INSTALL "Add the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(WARPSIM_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(WARPSIM_BENCH "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(WARPSIM_PARSE_GPUS "Parse the built-in GPU files while building the program, so that it starts sooner" ON)
 option(WARPSIM_WERROR "Treat warnings as errors" OFF)
 if(WARPSIM_TESTS AND NOT WARPSIM_PROGRAM)
   message(FATAL_ERROR "The tests run the program: set WARPSIM_PROGRAM=ON or WARPSIM_TESTS=OFF.")

@@ -10,6 +10,7 @@
 #include "sim/arch/gpu_file.hpp"
 #include "sim/arch/gpu_names.hpp"
 #include "sim/arch/key_table.hpp"
+#include "sim/arch/parsed_gpus.hpp"
 #include "sim/core/text.hpp"
 #include "sim/core/text_file.hpp"
 #include "sim/core/unknown_gpu.hpp"
@@ -59,8 +60,8 @@ GpuSource find_gpu(const std::string& name, unsigned compute_capability, const L
 }
 
 arch::GpuFile read_gpu_source(const GpuSource& source) {
-  return arch::parse_gpu_file(
-      source.builtin != nullptr ? std::string(source.builtin->text) : read_text_file(source.path, kMiB), source.path);
+  if (source.builtin != nullptr) return arch::read_builtin_gpu_file(*source.builtin);
+  return arch::parse_gpu_file(read_text_file(source.path, kMiB), source.path);
 }
 
 Setting parse_override(const std::string& text) {

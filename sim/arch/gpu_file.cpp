@@ -72,11 +72,7 @@ class Flattener {
  private:
   void add_value(Setting setting) {
     if (!seen_.insert(setting.key).second) throw InputError(setting.where, fmt::format("{} is set twice", setting.key));
-    if (setting.key == "extends") {
-      result_.extends = std::move(setting);
-    } else {
-      result_.settings.push_back(std::move(setting));
-    }
+    result_.add(std::move(setting));
   }
 
   std::string file_;
@@ -112,6 +108,14 @@ std::string yaml_scalar(const std::string& text) {
 }
 
 }  // namespace
+
+void GpuFile::add(Setting setting) {
+  if (setting.key == "extends") {
+    extends = std::move(setting);
+  } else {
+    settings.push_back(std::move(setting));
+  }
+}
 
 GpuFile parse_gpu_file(const std::string& text, const std::string& file) {
   try {

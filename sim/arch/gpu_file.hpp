@@ -12,6 +12,9 @@ namespace warpsim::arch {
 struct GpuFile {
   std::optional<Setting> extends;
   std::vector<Setting> settings;  ///< In the file's order. Keys and values are not checked yet.
+
+  /// To whichever of the two its key belongs.
+  void add(Setting setting);
 };
 
 /// Throws InputError, naming `file`, if the text is not a YAML map of plain values and lists.

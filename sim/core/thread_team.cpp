@@ -1,10 +1,13 @@
 #include "sim/core/thread_team.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
+#include <future>
 #include <mutex>
 #include <thread>
 #include <utility>
@@ -25,6 +28,11 @@ unsigned usable_cores() {
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<unsigned>(CPU_COUNT(&allowed));
 #endif
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+bool address_space_is_limited() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
 }
 
 /// Leaves the core to its other hardware thread for a moment.
@@ -76,24 +84,30 @@ class ThreadTeam::Members {
   using Task = std::function<void(std::size_t, unsigned)>;
 
   explicit Members(unsigned count) : shares_(count) {
-    try {
-      for (unsigned member = 1; member < count; ++member) threads_.emplace_back([this, member] { serve(member); });
-    } catch (const std::exception& error) {
-      dismiss();
-      throw InputError("cannot start " + std::to_string(count) + " threads (" + error.what() + "); give fewer with -j");
+    // Starting many threads takes as long as setting up their first round, so another thread does it meanwhile. Not
+    // if their stacks may use up the address space, or the caller could fail first and blame memory.
+    constexpr unsigned kFew = 4;
+    if (count <= kFew || address_space_is_limited()) {
+      recruit();
+    } else {
+      recruiting_ = std::async(std::launch::async | std::launch::deferred, [this] { recruit(); });
     }
   }
 
-  ~Members() { dismiss(); }
+  ~Members() {
+    if (recruiting_.valid()) recruiting_.wait();
+    dismiss();
+  }
 
   [[nodiscard]] unsigned size() const { return static_cast<unsigned>(shares_.size()); }
 
   void run(std::size_t count, const Task& task) {
     task_ = &task;
     count_ = count;
-    unfinished_ = count;
+    unfinished_.store(count, std::memory_order_relaxed);
     for (unsigned member = 0; member < size(); ++member) {
-      shares_[member].left = static_cast<std::ptrdiff_t>(end_of(member + 1) - end_of(member));
+      const auto share = static_cast<std::ptrdiff_t>(end_of(member + 1) - end_of(member));
+      shares_[member].left.store(share, std::memory_order_release);
     }
     if (count > 1) {
       ++round_;
@@ -101,7 +115,9 @@ class ThreadTeam::Members {
     }
     work(0);
     finished_.await([this] { return unfinished_ == 0; });
-    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+    const std::exception_ptr failure = std::exchange(failure_, nullptr);
+    if (recruiting_.valid()) recruiting_.get();
+    if (failure) std::rethrow_exception(failure);
   }
 
  private:
@@ -112,11 +128,19 @@ class ThreadTeam::Members {
 
   [[nodiscard]] std::size_t end_of(unsigned members) const { return count_ * members / size(); }
 
+  void recruit() try {
+    for (unsigned member = 1; member < size(); ++member) threads_.emplace_back([this, member] { serve(member); });
+  } catch (const std::exception& error) {
+    dismiss();
+    throw InputError("cannot start " + std::to_string(size()) + " threads (" + error.what() + "); give fewer with -j");
+  }
+
   void dismiss() {
     closing_ = true;
     ++round_;
     started_.notify();
     for (std::thread& thread : threads_) thread.join();
+    threads_.clear();
   }
 
   void serve(unsigned member) {
@@ -154,6 +178,7 @@ class ThreadTeam::Members {
 
   std::vector<Share> shares_;
   std::vector<std::thread> threads_;
+  std::future<void> recruiting_;
   const Task* task_ = nullptr;
   std::size_t count_ = 0;
   // Members spin on these two, so they lie in different lines of the processor's cache.

@@ -38,7 +38,7 @@ struct LaunchContext {
   bool counts_only = false;    ///< Requests are counted by their addresses, and go no further.
   double blocks_left_out = 0;  ///< Of a sample, for each block that runs.
   Epoch epoch;
-  std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< For the SMs' caches and packets.
+  std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< For the SMs' caches, shapes and packets.
 
   void limit_shortcuts(std::uint8_t allowed) {
     for (Path& path : paths) path.shortcuts &= allowed;
@@ -48,7 +48,7 @@ struct LaunchContext {
 /// What one thread works with, whichever SM or L2 sets it is running.
 struct alignas(64) Worker {
   Worker(const LaunchContext& context, Ledger& ledger)
-      : tally(ledger, context.paths), shapes(context.gpu), outbox(*context.arena) {}
+      : tally(ledger, context.paths), shapes(context.gpu, *context.arena), outbox(*context.arena) {}
 
   Burst burst;
   Tally tally;

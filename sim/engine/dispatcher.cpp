@@ -36,10 +36,11 @@ void Dispatcher::offer(unsigned sm, unsigned nth, unsigned slot, Cycle free_sinc
 void Dispatcher::dispatch(const Epoch& epoch, const Place& place, unsigned reserved_sweeps) {
   std::ranges::sort(offers_, {}, [](const Offer& offer) { return std::tie(offer.sweep, offer.sm); });
   clock_ = std::max(clock_, static_cast<double>(epoch.start));
+  std::size_t placed = 0;
   for (const Offer& offer : offers_) {
-    if (done() || clock_ >= static_cast<double>(epoch.end)) break;
+    if (block_in_line(placed) >= blocks_ || clock_ >= static_cast<double>(epoch.end)) break;
     if (follows_recording() && recorded_[offer.sm].empty()) continue;
-    std::uint64_t block = take_first();
+    std::uint64_t block = block_in_line(placed++);
     if (follows_recording()) {
       block = recorded_[offer.sm].front();
       recorded_[offer.sm].pop_front();
@@ -47,16 +48,16 @@ void Dispatcher::dispatch(const Epoch& epoch, const Place& place, unsigned reser
     place(offer.sm, {block, static_cast<Cycle>(clock_)});
     clock_ += cycles_per_block_;
   }
+  remove_first(placed);
   offers_.clear();
   epoch_ = epoch;
   reserved_sweeps_ = reserved_sweeps;
 }
 
-std::uint64_t Dispatcher::take_first() {
-  if (returned_.empty()) return next_++;
-  const std::uint64_t block = returned_.front();
-  returned_.pop_front();
-  return block;
+void Dispatcher::remove_first(std::size_t count) {
+  const std::size_t of_returned = std::min(count, returned_.size());
+  returned_.erase(returned_.begin(), returned_.begin() + static_cast<std::ptrdiff_t>(of_returned));
+  next_ += count - of_returned;
 }
 
 unsigned Dispatcher::turn_of(unsigned sweep) const {
@@ -73,19 +74,20 @@ std::optional<Dispatcher::Order> Dispatcher::reserved(unsigned sm, unsigned swee
 
 void Dispatcher::take_back(std::span<const unsigned> taken) {
   const auto [whole_sweeps, sweeps] = std::ranges::minmax(taken);
-  const std::size_t all_taken = whole_sweeps * shuffled_.size(), of_returned = std::min(all_taken, returned_.size());
-  returned_.erase(returned_.begin(), returned_.begin() + static_cast<std::ptrdiff_t>(of_returned));
-  next_ += all_taken - of_returned;
+  remove_first(whole_sweeps * shuffled_.size());
 
-  std::vector<std::uint64_t> left;
+  const std::size_t reserved = std::min((sweeps - whole_sweeps) * shuffled_.size(), blocks_ - dispatched());
+  while (returned_.size() < reserved) returned_.push_back(next_++);
+  std::size_t place = 0, left = 0;
   for (unsigned sweep = whole_sweeps; sweep < sweeps; ++sweep) {
-    for (std::size_t step = 0, at = turn_of(sweep); step < shuffled_.size() && !done(); ++step) {
-      const std::uint64_t block = take_first();
-      if (taken[shuffled_[at]] <= sweep) left.push_back(block);
+    for (std::size_t step = 0, at = turn_of(sweep); step < shuffled_.size() && place < reserved; ++step) {
+      returned_[left] = returned_[place++];
+      left += taken[shuffled_[at]] <= sweep ? 1 : 0;  // No branch: the other threads are waiting.
       if (++at == shuffled_.size()) at = 0;
     }
   }
-  returned_.insert(returned_.begin(), left.begin(), left.end());
+  returned_.erase(returned_.begin() + static_cast<std::ptrdiff_t>(left),
+                  returned_.begin() + static_cast<std::ptrdiff_t>(place));
   reserved_sweeps_ = 0;
 }
 

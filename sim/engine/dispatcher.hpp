@@ -52,12 +52,12 @@ class Dispatcher {
   [[nodiscard]] std::uint64_t block_in_line(std::size_t place) const {
     return place < returned_.size() ? returned_[place] : next_ + (place - returned_.size());
   }
-  std::uint64_t take_first();
+  void remove_first(std::size_t count);
   /// Where a reserved sweep begins in `shuffled_`.
   [[nodiscard]] unsigned turn_of(unsigned sweep) const;
 
   std::uint64_t blocks_, next_ = 0;
-  std::deque<std::uint64_t> returned_;  ///< Blocks before `next_` that have not gone out, in order.
+  std::vector<std::uint64_t> returned_;  ///< Blocks before `next_` that have not gone out, in order.
   bool spread_over_tpcs_;
   double cycles_per_block_, clock_ = 0;
   std::vector<Offer> offers_;

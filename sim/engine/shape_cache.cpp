@@ -1,5 +1,7 @@
 #include "sim/engine/shape_cache.hpp"
 
+#include <new>
+#include <type_traits>
 #include <utility>
 
 #include "sim/core/instruction_set.hpp"
@@ -17,7 +19,7 @@ const Shape& ShapeCache::find_irregular(std::uint64_t kind, const Path& path, co
     const Key key{kind | kIrregular, take_offsets(*request.lanes, request.mask, origin)};
     const Slot& slot = slot_of(key);
     const bool known = slot.kept == mark_of(key) && slot.entry->key == key && same_offsets(*slot.entry);
-    if (known) latest = slot.entry.get();
+    if (known) latest = slot.entry;
     shape = known ? &slot.entry->shape : &work_out(key, path, request, origin);
   });
   return *shape;
@@ -75,7 +77,8 @@ Shape& ShapeCache::room_for(Key key) {
   // Scattered requests never come again, so a shape is kept only when its key is met for the second time.
   Slot& slot = slot_of(key);
   if (std::exchange(slot.met, mark_of(key)) != mark_of(key)) return passing_;
-  if (!slot.entry) slot.entry = std::make_unique<Entry>();
+  static_assert(std::is_trivially_destructible_v<Entry>);
+  if (slot.entry == nullptr) slot.entry = new (arena_.allocate<Entry>(1)) Entry;
   slot.kept = slot.met;
   slot.entry->key = key;
   slot.entry->offsets = offsets_;

@@ -3,9 +3,9 @@
 
 #include <array>
 #include <bit>
-#include <memory>
 
 #include "sim/engine/shape.hpp"
+#include "sim/memory/arena.hpp"
 #include "sim/memory/mixing.hpp"
 
 namespace warpsim {
@@ -19,8 +19,9 @@ struct PlacedShape {
 /// For one thread and one GPU.
 class ShapeCache {
  public:
-  explicit ShapeCache(const Gpu& gpu)
-      : gpu_(gpu), origin_bits_(~Address{std::max(kLineBytes, kWarpSize * gpu.shared.bank_width) - 1}) {}
+  /// `arena` outlives it.
+  ShapeCache(const Gpu& gpu, Arena& arena)
+      : gpu_(gpu), arena_(arena), origin_bits_(~Address{std::max(kLineBytes, kWarpSize * gpu.shared.bank_width) - 1}) {}
 
   struct Key {
     std::uint64_t kind = 0;    ///< No request has the default, with no lanes.
@@ -49,7 +50,7 @@ class ShapeCache {
       return {&find_irregular(key.kind, path, request, origin, latest), lines};
     const Entry* entry = latest;
     if (entry->key != key) {
-      entry = slot_of(key).entry.get();
+      entry = slot_of(key).entry;
       if (entry == nullptr || entry->key != key) [[unlikely]]
         return {&work_out(key, path, request, origin), lines};
       latest = entry;
@@ -66,7 +67,7 @@ class ShapeCache {
   static constexpr Address kBias = Address{1} << 56;
 
   struct Slot {
-    std::unique_ptr<Entry> entry;
+    Entry* entry = nullptr;
     std::uint32_t kept = 0, met = 0;  ///< From the hashes of the entry's key, and of the latest that was not found.
   };
 
@@ -107,6 +108,7 @@ class ShapeCache {
   Shape& room_for(Key key);
 
   const Gpu& gpu_;
+  Arena& arena_;
   Address origin_bits_;  ///< Changing only these bits of a request's addresses keeps its lines' shapes and its banks.
   alignas(32) Lanes offsets_{};
   Targets targets_{};

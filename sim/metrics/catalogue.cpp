@@ -20,14 +20,14 @@ namespace {
 using MetricIndex = std::unordered_map<std::string, const Metric*>;
 
 const MetricIndex& metrics_by_lower_case_name() {
-  static const MetricIndex index = [] {
+  static const MetricIndex& index = *new MetricIndex([] {
     MetricIndex names;
     for (const Metric& metric : catalogue()) {
       names.emplace(lower_case(metric.name), &metric);
       for (const std::string& alias : metric.aliases) names.emplace(lower_case(alias), &metric);
     }
     return names;
-  }();
+  }());
   return index;
 }
 
@@ -68,13 +68,14 @@ bool Metric::is_idle(const Profile& profile) const {
 }
 
 const std::vector<Metric>& catalogue() {
-  static const std::vector<Metric> metrics = [] {
+  // Like the index, it is never freed, which would only delay the program's exit.
+  static const std::vector<Metric>& metrics = *new std::vector<Metric>([] {
     MetricTable table;
     add_nsight_metrics(table);
     add_nvprof_metrics(table);
     add_own_metrics(table);
     return std::move(table.metrics);
-  }();
+  }());
   return metrics;
 }
 

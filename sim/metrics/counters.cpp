@@ -204,12 +204,12 @@ std::optional<Counter> Counter::named(std::string_view name) {
     counter.fact_ = &*fact;
     return counter;
   }
-  std::vector<std::string_view> words = split(name, '.');
-  const auto field = std::ranges::find(fields(), words.back(), &Field::word);
-  words.pop_back();
-  if (field == fields().end() || words.empty()) return std::nullopt;
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string_view::npos) return std::nullopt;
+  const auto field = std::ranges::find(fields(), name.substr(dot + 1), &Field::word);
+  if (field == fields().end()) return std::nullopt;
   counter.field_ = &*field;
-  for (const std::string_view word : words) {
+  for (const std::string_view word : split(name.substr(0, dot), '.')) {
     const auto kind = std::ranges::find(site_kinds(), word, &SiteKind::word);
     if (kind == site_kinds().end()) return std::nullopt;
     counter.kinds_ |= 1U << (kind - site_kinds().begin());

@@ -25,6 +25,19 @@ TEST(GpusCommand, ShowsEachValueWithItsOriginAndPlace) {
   EXPECT_EQ(test::run_warpsim_json({"gpus", "a100"})["keys"]["l2.size"]["value"], "40MiB");
 }
 
+// The program has the built-in files parsed ahead; the library, here, reads their YAML.
+TEST(GpusCommand, HasEachProductAsItsFilesDo) {
+  for (const std::string& name : builtin_gpus()) {
+    const nlohmann::json keys = test::run_warpsim_json({"gpus", name})["keys"];
+    for (const Setting& setting : load_gpu(name).settings) {
+      const nlohmann::json& key = keys.at(setting.key);
+      EXPECT_EQ(nlohmann::json({key["value"], key["origin"], key["file"], key["line"]}),
+                nlohmann::json({setting.value, name_of(setting.origin), setting.where.file, setting.where.line}))
+          << name << ' ' << setting.key;
+    }
+  }
+}
+
 TEST(GpusCommand, SaysWhenItFallsBack) {
   EXPECT_THAT(test::run_warpsim({"gpus", "NVIDIA B200"}).out, HasSubstr("is not listed"));
 }

@@ -37,7 +37,8 @@ class Shapes : public testing::Test {
   }
 
   const Gpu gpu_ = load_gpu("h100").gpu;
-  ShapeCache cache_{gpu_};
+  Arena arena_;
+  ShapeCache cache_{gpu_, arena_};
   std::mt19937 random_{1};
 };
 

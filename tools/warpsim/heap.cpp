@@ -24,6 +24,8 @@ void prepare_heap() {
   // The block must come from the heap, and stay there when it is freed. glibc raises these limits as far by itself,
   // once a program has freed such a block.
   if (mallopt(M_MMAP_THRESHOLD, 2 * kBytes) == 0 || mallopt(M_TRIM_THRESHOLD, 4 * kBytes) == 0) return;
+  // Another thread's heap would grow a page at a time, and each step holds up every thread's page faults.
+  mallopt(M_TOP_PAD, kHugePage / 2);
   auto* const block = static_cast<std::byte*>(std::malloc(kBytes));
   if (block == nullptr) return;
   const auto address = reinterpret_cast<std::uintptr_t>(block);
