@@ -9,6 +9,7 @@ set_target_properties(warpsim_cli PROPERTIES OUTPUT_NAME warpsim RUNTIME_OUTPUT_
 add_executable(parse_gpus EXCLUDE_FROM_ALL)
 warpsim_sources(parse_gpus parse_gpus)
 target_link_libraries(parse_gpus PRIVATE warpsim)
+# In a build inside the sources, it would have the path of its own folder.
 set_target_properties(parse_gpus PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/bin")
 if(WARPSIM_PARSE_GPUS AND NOT CMAKE_CROSSCOMPILING)
   add_custom_command(OUTPUT parsed_gpus.cpp COMMAND parse_gpus parsed_gpus.cpp DEPENDS parse_gpus

@@ -76,7 +76,8 @@ void Dispatcher::take_back(std::span<const unsigned> taken) {
   const auto [whole_sweeps, sweeps] = std::ranges::minmax(taken);
   remove_first(whole_sweeps * shuffled_.size());
 
-  const std::size_t reserved = std::min((sweeps - whole_sweeps) * shuffled_.size(), blocks_ - dispatched());
+  // The blocks of the sweeps that only some SMs took from are listed, and those that were taken are struck out.
+  const auto reserved = std::min<std::uint64_t>((sweeps - whole_sweeps) * shuffled_.size(), blocks_ - dispatched());
   while (returned_.size() < reserved) returned_.push_back(next_++);
   std::size_t place = 0, left = 0;
   for (unsigned sweep = whole_sweeps; sweep < sweeps; ++sweep) {
