@@ -69,6 +69,7 @@ std::string lacking(const Example& example) {
   const bool profiles =
       command.starts_with("ncu ") || (mentions(command, "warpsim record") && mentions(command, " -- "));
   if ((compiles || mentions(example.needs, "nvcc")) && !find_program("nvcc")) return "nvcc";
+  if (mentions(example.needs, "nvdisasm") && !find_program("nvdisasm")) return "nvdisasm";
   if ((profiles || mentions(example.needs, "gpu")) && !fs::exists("/dev/nvidiactl")) return "a GPU";
   if (mentions(command, "../shared") && shared_path("").empty()) return "../shared";
   return {};
