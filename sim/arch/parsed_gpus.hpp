@@ -1,4 +1,4 @@
-// Parsing a GPU's YAML is the longest step of a short run, so a program may bring the built-in files already parsed.
+// Parsing a GPU's YAML takes about 2 ms, much of a short run, so a program may bring the built-in files parsed.
 #pragma once
 
 #include <cstdint>

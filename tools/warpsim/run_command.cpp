@@ -37,15 +37,9 @@ std::vector<double> chosen_durations(const Arguments& arguments) {
   return durations;
 }
 
-/// The task is left undone if no thread can be started.
-template <class Task>
-std::future<void> in_background(Task task) {
-  return std::async(std::launch::async | std::launch::deferred, std::move(task));
-}
-
-/// Does what needs no input, while the input is read.
+/// Does what needs no input, while the input is read. It is left undone if no thread can be started.
 std::future<void> work_ahead() {
-  return in_background([] {
+  return std::async(std::launch::async | std::launch::deferred, [] {
     fault_in_heap();
     find_metric("");  // which makes the catalogue and its index
   });
@@ -85,18 +79,16 @@ class Run {
     ProgressBar progress;
     SimulationOptions options = options_;
     options.progress = [&](double done) { progress.update(done); };
-    auto simulator = std::make_unique<Simulator>(gpu_, options);
+    Simulator simulator(gpu_, options);
     for (; workload_; workload_ = input_.trace ? input_.trace->next() : nullptr) {
       const std::size_t index = report_.kernels.size();
       const std::string_view name = short_kernel_name(workload_->launch().name);
       progress.start(input_.trace ? fmt::format("launch {}: {}", index + 1, name) : std::string(name));
-      KernelResult result = simulator->run(*workload_);
+      KernelResult result = simulator.run(*workload_);
       result.launch.block_sms = std::vector<std::uint16_t>();  // As large as the grid, and of no more use.
       const auto duration = index < durations_.size() ? std::optional(durations_[index]) : std::nullopt;
       analyse(report_.kernels.emplace_back(KernelReport{Profile(gpu_, std::move(result), duration)}));
     }
-    // Its threads take about as long to end as the report does to write.
-    behind_ = in_background([spent = std::move(simulator)]() mutable { spent.reset(); });
     if (!durations_.empty() && durations_.size() != report_.kernels.size()) {
       throw InputError(fmt::format("--duration has {} for {}; give one for each, or choose with --kernel",
                                    count_of(durations_.size(), "time"), count_of(report_.kernels.size(), "launch")));
@@ -152,7 +144,7 @@ class Run {
     return status;
   }
 
-  std::future<void> ahead_ = work_ahead(), behind_;
+  std::future<void> ahead_ = work_ahead();
   const Arguments& arguments_;
   Destination destination_;
   std::vector<double> durations_;
