@@ -57,9 +57,51 @@ def measured(name: str) -> list[Case]:
     return cases
 
 
+def enlarged(name: str, grid: str, *arguments: int | str) -> Case:
+    """A launch of `apps` with another grid and arguments. Buffers that the kernel only streams need no size."""
+    original = next(case for case in measured("apps") if case.name == name)
+    kept = [word for word in original.arguments if not word.startswith(("--grid=", "--arg="))]
+    return Case(f"{name} {grid}", [*kept, f"--grid={grid}", *(f"--arg={argument}" for argument in arguments)])
+
+
 APPS, PHYSICS, PRODUCTION = CORPUS / "kernels/apps.cu", CORPUS / "kernels/physics.cu", HERE / "production.cu"
 LEARNING, MATRICES = CORPUS / "kernels/learning.cu", CORPUS / "kernels/matrices.cu"
 OTHERS = CORPUS / "kernels/unseen.cu"
+
+TWO, THREE = ["zeros"] * 2, ["zeros"] * 3
+
+# Long enough to be estimated on the whole GPU. With their 32-bit indices, the other applications never are.
+LARGE_APPS = [
+    enlarged("saxpy", "7812500", *TWO, "2.0", 2000000000),
+    enlarged("gray_aligned", "1440,5400", *TWO, 46080),
+    enlarged("gray_vector", "960,8640", *TWO, 122880),
+    enlarged("transpose_naive", "768,3072", *TWO, 24576),
+    enlarged("transpose_tiled", "1280,1280", *TWO, 40960),
+    enlarged("transpose_padded", "1440,1440", *TWO, 46080),
+    enlarged("matmul_naive", "72,288", *THREE, 2304),
+    enlarged("matmul_swapped", "80,80", *THREE, 1280),
+    enlarged("matmul_tiled", "96,96", *THREE, 3072),
+    enlarged("gemv_thread_per_row", "192", *THREE, 24576),
+    enlarged("gemv_warp_per_row", "5760", *THREE, 46080),
+    enlarged("stencil_2d_block32x8", "1024,4096", *TWO, 32768),
+    enlarged("stencil_2d_block8x32", "3072,768", *TWO, 24576),
+    enlarged("stencil_2d_block256x1", "120,30720", *TWO, 30720),
+    enlarged("stencil_3d", "28,224,448", *TWO, 896),
+    enlarged("convolve", "768,768", *TWO, 12288),
+    enlarged("reduce_interleaved", "8000000", *TWO),
+    enlarged("reduce_sequential", "8000000", *TWO),
+    enlarged("histogram_global", "2097152", buffer_spec("random:536870912:256"), "zeros"),
+    enlarged("spmv_ell", "65536", buffer_spec("random:268435456:16777216"), *THREE, 16777216, 16),
+    enlarged("move_structs", "1048576", "zeros", "0.5"),
+    enlarged("move_arrays", "2621440", *TWO, "0.5", 671088640),
+    enlarged("softmax_rows_512", "500000", *TWO, 512),
+    enlarged("softmax_rows_4096", "62500", *TWO, 4096),
+    enlarged("nbody", "1024", *TWO, 131072),
+    enlarged("spilling", "8192", *TWO, 4),
+    enlarged("triton_add", "1953125", *THREE, 2000000000, *TWO),
+    enlarged("triton_softmax", "2000000", *TWO, 1000, *TWO),
+    enlarged("triton_matmul", "64,64", *THREE, 8192, *TWO),
+]
 
 UNEVEN = [
     pattern("region", N=9001, REGION=1, TRANSPOSE=1),
@@ -166,6 +208,7 @@ HUGE = [
 
 GROUPS = {
     "apps": Group(measured("apps"), part_of_h100(64), 5 / 64),
+    "large-apps": Group(LARGE_APPS, ["--gpu=h100"], 5),
     "own": Group(measured("own"), part_of_h100(64), 5 / 64),
     "scaled": Group(SCALED, part_of_h100(8), 5 / 8),
     "loops": Group(LOOPS, part_of_h100(16), 5 / 16),

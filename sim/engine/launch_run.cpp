@@ -42,11 +42,11 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
 KernelResult LaunchRun::run(L2Tap* tap) {
   if (tap != nullptr) {
     if (tap->filters()) filter_ = tap;
-    context_.blocks_left_out = tap->blocks_left_out();
     pace_.shorten(tap->shortening());
   }
   for (;;) {
     dispatch();
+    if (tap != nullptr) context_.blocks_left_out = tap->blocks_left_out(dispatcher_.dispatched());
     run_sms();
     run_l2();
     const double share = finished_share();

@@ -21,8 +21,8 @@ class L2Tap {
  public:
   virtual ~L2Tap() = default;
 
-  /// For each block of the sample, how many the launch has besides.
-  [[nodiscard]] virtual double blocks_left_out() const = 0;
+  /// For each block that runs once so many have `started`, how many the launch has besides.
+  [[nodiscard]] virtual double blocks_left_out(std::uint64_t started) const = 0;
   /// How many times longer the launch's loops are than the sample's.
   [[nodiscard]] virtual double shortening() const = 0;
   [[nodiscard]] virtual bool filters() const = 0;

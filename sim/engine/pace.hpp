@@ -25,7 +25,7 @@ class Pace {
 
   /// For a sample whose blocks live so many times less than the launch's. While a slot waits for the next epoch, the
   /// SM's other blocks catch up with it. Epochs must shrink with the blocks, or that would keep them in step long after
-  /// the launch's have drifted apart.
+  /// the launch's have drifted apart. That ends when the last block has started: short epochs merge more reads in L2.
   void shorten(double times) {
     shortened_ = times > 1;
     long_ = std::max(kShortest, static_cast<Cycle>(kLong / times));
@@ -48,6 +48,7 @@ class Pace {
     // Anything shorter than a trip to memory will do, and that grows when memory is saturated.
     const Cycle trip = std::clamp(Cycle{epoch.miss_latency} * 3 / 4, kShortest, std::min(kLongestTrip, most));
     if (communicating_) return std::min(trip, kLong);
+    if (blocks.all_started) long_ = kLong;
 
     const std::uint64_t lately = blocks.finished - std::exchange(finished_, blocks.finished);
     const auto for_each_sm_in = [&](Cycle cycles) { return lately * cycles / last_length_ / sms_; };

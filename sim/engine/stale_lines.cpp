@@ -1,6 +1,7 @@
 #include "sim/engine/stale_lines.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace warpsim {
 namespace {
@@ -25,6 +26,7 @@ void StaleLines::top_up(const SectoredCache& l1, double blocks_left_out) {
   if (l1.spec().replacement != Replacement::kFreshFirst || lines_ >= enough) return;
 
   double lines = count_reread_lines(tags);
+  if (!std::exchange(begun_, true)) lines_ = lines;
   const double wanted = std::min(lines + (lines - lines_) * blocks_left_out, enough);
   // Some fall into sets that have no room for more.
   while (lines + 1 <= wanted) {

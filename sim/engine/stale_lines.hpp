@@ -10,10 +10,12 @@ namespace warpsim {
 /// out, which nothing will read.
 class StaleLines {
  public:
-  /// Between epochs. `blocks_left_out` is for each block that runs.
+  /// Between epochs. `blocks_left_out` is for each block that runs. What L1 holds at the first call is not multiplied:
+  /// a table that all blocks read comes in once, and must find the room that it would in the whole launch.
   void top_up(const SectoredCache& l1, double blocks_left_out);
 
  private:
+  bool begun_ = false;
   double lines_ = 0;  ///< The most that top_up() has left in L1.
   std::uint64_t added_ = 0;
 };

@@ -1,6 +1,7 @@
 // What happens once is not scaled, and a shortened loop neither gains nor loses reuse.
 #include <gtest/gtest.h>
 
+#include "sim/arch/gpu_config.hpp"
 #include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 
@@ -51,7 +52,7 @@ TEST(Caches, DataThatIsWrittenAgainAndAgainNeverReachesDram) {
 
 TEST(Caches, ShortenedLoopKeepsReuseBetweenWaves) {
   // 256 KiB, which fits in each partition. At this threshold the launch is too long for a second, larger sample.
-  const KernelResult result = sweep_rows(2048, {.threads = 1, .exact = false, .estimate_above_seconds = 0.03});
+  const KernelResult result = sweep_rows(2048, estimating(0.03));
   EXPECT_LT(result.simulated_share, 0.1);
   expect_within(traffic_to(result, "b").dram_reads, 2048 * 4, 5);
 }
@@ -60,6 +61,11 @@ TEST(Caches, ShortenedLoopInventsNoReuseBetweenWaves) {
   const KernelResult result = sweep_rows(65536);  // 8 MiB, so each of the 32 waves fetches it at least once
   EXPECT_LT(result.simulated_share, 0.01);
   EXPECT_GT(traffic_to(result, "b").dram_reads, 0.95 * 32 * 65536 * 4);
+}
+
+TEST(Caches, SharedDataThatOutgrowsL2HasAWiderRange) {
+  const auto range_of = [](int rows) { return sweep_rows(rows, estimating(0.03)).error_range.dram_traffic; };
+  EXPECT_GT(range_of(65536), 1.5 * range_of(2048));
 }
 
 TEST(Caches, DataThatEveryTripUsesIsFetchedOnce) {
@@ -90,6 +96,40 @@ TEST(Caches, DataThatIsReadPastL1BeforeALoopIsFetchedOnce) {
   const KernelResult result = sum_masses("__ldcg(&mass[tid])");
   EXPECT_TRUE(result.estimated);
   expect_within(result.total().dram_reads, 32768 / 8.0, 5);
+}
+
+/// One wave of `blocks`, in which each thread reads its own body and then the first 8192.
+std::unique_ptr<Workload> attract_bodies(int blocks) {
+  return load_pattern("const int BLOCKS = " + std::to_string(blocks) + R"(;
+    launch grid(BLOCKS), block(128);
+    float4 body[BLOCKS * 128];
+    float sum = body[tid].x;
+    for (int j = 0; j < 8192; ++j) sum += body[j].x;)",
+                      "test.warp");
+}
+
+TEST(Caches, DataThatTheFirstWaveReadsBeforeALoopIsFetchedThere) {
+  const KernelResult result = Simulator(small_gpu(), estimating(0.02)).run(*attract_bodies(64));
+  EXPECT_TRUE(result.estimated);
+  expect_within(result.sites.front().traffic.dram_reads, 8192 * 16 / 32.0, 1);
+  expect_within(result.total().dram_reads, 8192 * 16 / 32.0, 1);
+}
+
+TEST(Caches, ReadsOfOneWaveMergeAsInTheWholeLoop) {
+  const Gpu gpu = load_gpu("h100", {"sm.count=32", "sm.per_gpc=16", "l2.size=8MiB", "l2.slices=32"}).gpu;
+  const KernelResult estimate = Simulator(gpu, estimating(0.03)).run(*attract_bodies(128));
+  EXPECT_TRUE(estimate.estimated);
+  expect_within(estimate.total().l2_reads, Simulator(gpu).run(*attract_bodies(128)).total().l2_reads, 5);
+}
+
+TEST(Caches, ATableThatAllBlocksReadKeepsItsRoomInL1) {
+  const KernelResult result = run_pattern(R"(
+    launch grid(2048), block(256);
+    float table[64][256], stream[1 << 27];
+    for (int k = 0; k < 64; ++k) table[k][threadIdx.x] * stream[(k << 19 | tid) * 4];)",
+                                          estimating(0.05));
+  EXPECT_TRUE(result.estimated);
+  expect_within(traffic_to(result, "table").crossbar_reads, 4 * 64 * 256 / 8.0, 1);  // once for each SM
 }
 
 TEST(Caches, DataThatAllWarpsShareDoesNotStayInASmallerL1) {

@@ -20,7 +20,7 @@ constexpr const char* kLongCopy =
     "launch grid(1 << 16), block(256); float in[1 << 24], out[1 << 24]; out[tid] = in[tid];";
 
 /// So that launches of a few hundred thousand requests are long.
-SimulationOptions eager() { return {.threads = 1, .exact = false, .estimate_above_seconds = 0.0033}; }
+SimulationOptions eager() { return estimating(0.0033); }
 
 TEST(Choice, ShortLaunchesAreExact) {
   const KernelResult result = run_pattern("launch grid(4096), block(256); float a[1 << 20]; a[tid];");
@@ -57,6 +57,16 @@ TEST(Choice, DataMayChooseAddressesButNotTheWork) {
   EXPECT_FALSE(run_pattern(arrays + "for (int k = 0; k < n[tid]; ++k) a[k];", eager()).estimated);
 }
 
+TEST(Choice, JustOverTheThresholdSharedDataThatOutgrowsL2RunsExactly) {
+  // The same work, over 12 KiB or 12 MiB that the rows of blocks share. A partition of L2 holds 512 KiB.
+  const std::string sweep = R"(
+    launch grid(12, 16), block(32, 8);
+    float b[8192][384];
+    for (int k = 0; k < 8192; k += 8) __ldcg(&b[k * STEP + threadIdx.y][blockIdx.x * 32 + threadIdx.x]);)";
+  EXPECT_TRUE(run_pattern("const int STEP = 0;" + sweep, estimating(0.04)).estimated);
+  EXPECT_FALSE(run_pattern("const int STEP = 1;" + sweep, estimating(0.04)).estimated);
+}
+
 TEST(Choice, AWorkloadWithoutAnOutlineRunsExactly) {
   const ScriptedWorkload workload({.grid = {4096}, .block = {256}, .sites = {Site{}}},
                                   [](Script& script, std::uint64_t, unsigned) { script.access(0, 0, 128); });
@@ -89,7 +99,7 @@ TEST(Choice, ThreadsChangeNothing) {
     int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
     for (int k = 0; k <= y; ++k) a[y][k] * b[k][x];
     c[y][x] = 0;)";
-  SimulationOptions options{.threads = 1, .exact = false, .estimate_above_seconds = 0.05};
+  SimulationOptions options = estimating(0.05);
   const KernelResult one = run_pattern(pattern, options);
   options.threads = 3;
   const KernelResult three = run_pattern(pattern, options);

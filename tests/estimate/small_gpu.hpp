@@ -10,8 +10,10 @@ namespace warpsim::test {
 /// For blocks of 256 threads, a wave is 32 of them.
 Gpu small_gpu();
 
-/// Estimates whatever is long in proportion: over 3 seconds for 132 SMs.
-inline SimulationOptions estimating() { return {.threads = 1, .exact = false, .estimate_above_seconds = 0.1}; }
+/// By default, estimates whatever is long in proportion: over 3 seconds for 132 SMs.
+inline SimulationOptions estimating(double above_seconds = 0.1) {
+  return {.threads = 1, .exact = false, .estimate_above_seconds = above_seconds};
+}
 
 KernelResult run_pattern(const std::string& text, const SimulationOptions& options = estimating());
 

@@ -11,8 +11,8 @@ ErrorRange spread_of_windows(const Gpu& gpu, const Census& census, const Plan& p
 
 /// Adds to that the doubt of the census, and an allowance for what all the windows get wrong alike. The allowance
 /// comes from the comparison in docs/estimates.md.
-ErrorRange error_range_of(const Census& census, const Plan& plan, const Extrapolation& estimate,
-                          const ErrorRange& spread);
+ErrorRange error_range_of(const Census& census, const Plan& plan, const ScaleModel& model,
+                          const Extrapolation& estimate, const ErrorRange& spread);
 
 /// An estimate that moved when its sample grew may have further to go.
 void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after);

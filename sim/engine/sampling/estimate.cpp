@@ -49,7 +49,7 @@ struct Estimate {
 };
 
 Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census& census, const Plan& plan,
-                  const SampleRun& run) {
+                  const ScaleModel& model, const SampleRun& run) {
   const Extrapolation estimate = extrapolate(gpu, census, plan, run);
   KernelResult result = census.result;
   for (std::size_t index = 0; index < result.sites.size(); ++index) {
@@ -68,15 +68,15 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
   result.simulated_share = std::min(
       1.0, whole.requests > 0 ? ratio(simulated.requests, whole.requests) : ratio(run.result.warps, result.warps));
   const ErrorRange spread = spread_of_windows(gpu, census, plan, run, estimate);
-  result.error_range = error_range_of(census, plan, estimate, spread);
+  result.error_range = error_range_of(census, plan, model, estimate, spread);
   return {std::move(result), spread};
 }
 
 /// Whether the loops' data comes from DRAM several times, though blocks share it in L2. How often then depends on when
-/// the blocks drift out of each other's reach, which a few windows can miss even if they agree.
-bool hangs_on_drift(const ScaleModel& model, const Plan& plan, const Traffic& whole) {
+/// the blocks drift out of each other's reach, which shortened loops can miss even if the windows agree.
+bool hangs_on_drift(const ScaleModel& model, const Traffic& whole) {
   const auto from_dram = static_cast<double>(whole.dram_reads);
-  return plan.blocks.size() > 1 && from_dram * kSectorBytes > 3 * model.shrunken_bytes &&
+  return from_dram * kSectorBytes > 3 * model.shrunken_bytes &&
          from_dram < 0.75 * static_cast<double>(whole.crossbar_reads);
 }
 
@@ -84,12 +84,13 @@ Estimate follow_plan(const Gpu& gpu, const SimulationOptions& options, const Wor
                      Plan plan, std::unique_ptr<L2>& l2, ThreadTeam& team) {
   const ScaleModel model = make_scale_model(gpu, options, workload, census, team, plan);
   if (model.l2_scale == 1)
-    return assemble(gpu, options, census, plan, run_sample(model, options, workload, plan, *l2, team));
+    return assemble(gpu, options, census, plan, model, run_sample(model, options, workload, plan, *l2, team));
 
   l2 = std::make_unique<L2>(gpu);
   L2 small(model.gpu);
-  Estimate estimate = assemble(gpu, options, census, plan, run_sample(model, options, workload, plan, small, team));
-  estimate.hangs_on_drift = hangs_on_drift(model, plan, estimate.result.total());
+  Estimate estimate =
+      assemble(gpu, options, census, plan, model, run_sample(model, options, workload, plan, small, team));
+  estimate.hangs_on_drift = hangs_on_drift(model, estimate.result.total());
   if (options.keep_l2)
     estimate.result.launch.notes.emplace_back("This estimate starts with L2 empty, and leaves it empty.");
   return estimate;

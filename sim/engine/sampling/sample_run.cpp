@@ -24,8 +24,9 @@ class SampleTap final : public L2Tap {
         blocks_(blocks),
         admitted_below_(static_cast<std::uint64_t>(0x1p32 / model.l2_scale)) {}
 
-  [[nodiscard]] double blocks_left_out() const override {
-    return static_cast<double>(blocks_) / static_cast<double>(sample_.launch().grid.count()) - 1;
+  [[nodiscard]] double blocks_left_out(std::uint64_t started) const override {
+    const std::uint64_t start = plan_.blocks.front().count, kept = sample_.launch().grid.count();
+    return started > start ? static_cast<double>(blocks_ - kept) / static_cast<double>(kept - start) : 0;
   }
   [[nodiscard]] double shortening() const override { return plan_.shortening(); }
   [[nodiscard]] bool filters() const override {

@@ -10,8 +10,9 @@ namespace {
 
 /// Whether most of what a wave uses of an array grows with the trips.
 bool shrinks_with_loops(const Occupation& data, double extent) {
-  // If the loops go over nearly all of the array, what is used outside them is their data too.
-  const double fixed = data.whole > 0.75 * extent ? data.fixed - data.outside : data.fixed;
+  // If the loops go over nearly all of the array, what is used outside them is their data too. But what is read before
+  // them is fetched whatever their length, and they find it in L2.
+  const double fixed = data.whole > 0.75 * extent && !data.starts_outside ? data.fixed - data.outside : data.fixed;
   // Data that would soon outgrow its array is a table that is being gone over again and again.
   return data.in_sample > 0 && data.whole > 2 * fixed && data.whole < 2 * extent;
 }

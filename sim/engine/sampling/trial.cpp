@@ -59,6 +59,7 @@ class FirstTouches final : public Observer {
     constexpr unsigned kAllWatched = 1024, kLinesPerWatched = 8;
     const Label label = sample_.label_of(event.site);
     const unsigned inside = trial_.loop_of[label.site] ? 1 : 0;
+    if (watched_in_l2_[allocation] == std::array{0U, 0U}) l2_[allocation].starts_outside = inside == 0;
     unsigned& watched = watched_in_l2_[allocation][inside];
     const unsigned stands_for = watched < kAllWatched ? 1 : kLinesPerWatched;
     if (mix(event.line) % stands_for != 0 || !in_l2_.insert(2 * event.line + inside).second) return;

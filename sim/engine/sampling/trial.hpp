@@ -15,6 +15,7 @@ struct Occupation {
   double outside = 0;                            ///< The part of that which is used before or after the loops.
   double in_trip = 0, in_sample = 0, whole = 0;  ///< What does: in one trip, the planned ones and all of them.
   std::map<unsigned, double> in_trip_of;         ///< By shortened loop: its part of `in_trip`.
+  bool starts_outside = false;                   ///< Whether its very first use is before the loops.
 };
 
 struct Trial {
