@@ -74,6 +74,7 @@ class CensusTaker {
                   .result = result_of(sum.counts),
                   .error = kCoverage * std::hypot(sum.error, loop_error / std::sqrt(blocks_counted_)),
                   .work = sum.counts.work() + warp_work(),
+                  .busiest_block = seen_.front().first + warp_work() / static_cast<double>(blocks_),
                   .wave = std::uint64_t{context_.gpu.sm.count} * context_.occupancy.blocks_per_sm,
                   .extremes = counter().extremes()};
     for (const BlockCounter& other : counters_) census.extremes.include(other.extremes());

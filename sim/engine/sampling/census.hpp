@@ -12,10 +12,11 @@ namespace warpsim::sampling {
 
 struct Census {
   Outline outline;
-  KernelResult result;     ///< Complete but for what the caches and the clock would add.
-  double error = 0;        ///< How far its counts may be off, as a share of them.
-  double work = 0;         ///< Of simulating all of it.
-  std::uint64_t wave = 0;  ///< Blocks that the GPU holds at once.
+  KernelResult result;       ///< Complete but for what the caches and the clock would add.
+  double error = 0;          ///< How far its counts may be off, as a share of them.
+  double work = 0;           ///< Of simulating all of it.
+  double busiest_block = 0;  ///< The most work in any of a few blocks from all over the grid.
+  std::uint64_t wave = 0;    ///< Blocks that the GPU holds at once.
   Extremes extremes;
 };
 

@@ -42,6 +42,7 @@ struct Estimate {
   KernelResult result;
   ErrorRange spread;
   bool hangs_on_drift = false;
+  bool drifts_slowly = false;
 
   [[nodiscard]] bool windows_agree() const {
     return spread.hit_rates <= 2 && spread.l2_traffic <= 5 && spread.dram_traffic <= 5;
@@ -72,26 +73,37 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
   return {std::move(result), spread};
 }
 
+bool shares_in_l2(const Traffic& whole) { return ratio(whole.dram_reads, whole.crossbar_reads) < 0.75; }
+
 /// Whether the loops' data comes from DRAM several times, though blocks share it in L2. How often then depends on when
 /// the blocks drift out of each other's reach, which shortened loops can miss even if the windows agree.
 bool hangs_on_drift(const ScaleModel& model, const Traffic& whole) {
-  const auto from_dram = static_cast<double>(whole.dram_reads);
-  return from_dram * kSectorBytes > 3 * model.shrunken_bytes &&
-         from_dram < 0.75 * static_cast<double>(whole.crossbar_reads);
+  return model.l2_scale > 1 && static_cast<double>(whole.dram_reads) * kSectorBytes > 3 * model.shrunken_bytes &&
+         shares_in_l2(whole);
+}
+
+/// Whether blocks share much less in the last window than in the first. No part of the grid then stands for the rest.
+bool drifts_slowly(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run) {
+  constexpr double kRise = 4.0 / 3;
+  const auto dram_reads_by = [&](unsigned window) {
+    return extrapolate(gpu, census, plan, run, WindowSet{1} << window).total()[&Traffic::dram_reads];
+  };
+  return dram_reads_by(plan.roles() - kWindow - 1) > kRise * dram_reads_by(0);
 }
 
 Estimate follow_plan(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
                      Plan plan, std::unique_ptr<L2>& l2, ThreadTeam& team) {
   const ScaleModel model = make_scale_model(gpu, options, workload, census, team, plan);
-  if (model.l2_scale == 1)
-    return assemble(gpu, options, census, plan, model, run_sample(model, options, workload, plan, *l2, team));
-
-  l2 = std::make_unique<L2>(gpu);
-  L2 small(model.gpu);
-  Estimate estimate =
-      assemble(gpu, options, census, plan, model, run_sample(model, options, workload, plan, small, team));
+  std::unique_ptr<L2> shrunken;
+  if (model.l2_scale != 1) {
+    l2 = std::make_unique<L2>(gpu);
+    shrunken = std::make_unique<L2>(model.gpu);
+  }
+  const SampleRun run = run_sample(model, options, workload, plan, shrunken ? *shrunken : *l2, team);
+  Estimate estimate = assemble(gpu, options, census, plan, model, run);
   estimate.hangs_on_drift = hangs_on_drift(model, estimate.result.total());
-  if (options.keep_l2)
+  estimate.drifts_slowly = drifts_slowly(gpu, census, plan, run);
+  if (shrunken && options.keep_l2)
     estimate.result.launch.notes.emplace_back("This estimate starts with L2 empty, and leaves it empty.");
   return estimate;
 }
@@ -106,15 +118,21 @@ std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions
   const std::optional<Plan> plan = make_plan(*census, (huge ? kHugeSampleShare : kSampleShare) * threshold, kWindows);
   if (!plan) return std::nullopt;
   Estimate first = follow_plan(gpu, options, workload, *census, *plan, l2, team);
+  // A second sample could not start from the same L2.
+  if (options.keep_l2 || huge) return std::move(first.result);
+
   // Where loops differ in length, the blocks between the windows can be the first to touch some data.
   const bool trusted = first.windows_agree() && !plan->uneven_trips && !first.hangs_on_drift;
-  // A second sample could not start from the same L2.
-  if (trusted || options.keep_l2 || huge) return std::move(first.result);
+  const double work = std::min(kSecondSampleShare * census->work, kLongestSecondSample * threshold);
+  // Blocks keep step differently in shortened loops, so what they share is better seen in a few whole waves.
+  std::optional<Plan> larger;
+  if (plan->shortens_loops() && shares_in_l2(first.result.total()) && !first.drifts_slowly)
+    larger = make_opening(*census, trusted ? threshold : work, work);
+  if (trusted && !larger) return std::move(first.result);
 
   l2 = std::make_unique<L2>(gpu);
-  const double work = std::min(kSecondSampleShare * census->work, kLongestSecondSample * threshold);
-  const std::optional<Plan> larger = make_plan(*census, work, kWindowsOfSecondSample);
-  const bool settles_it = larger && larger->roles() > plan->roles() && !plan->shortens_loops();
+  if (!larger) larger = make_plan(*census, work, kWindowsOfSecondSample);
+  const bool settles_it = trusted || (larger && larger->roles() > plan->roles() && !plan->shortens_loops());
   if (!settles_it && census->work <= kLongestSecondSample * threshold) return std::nullopt;
   if (!larger) return std::move(first.result);
   KernelResult second = follow_plan(gpu, options, workload, *census, *larger, l2, team).result;

@@ -152,6 +152,14 @@ std::vector<BlockRange> block_windows(Dim3 grid, std::uint64_t wave, double affo
   return plan;
 }
 
+Plan whole_loops(const Census& census) {
+  Plan plan;
+  plan.loops.resize(census.outline.loops.size());
+  plan.loop_of.resize(census.result.launch.sites.size());
+  plan.left_out.resize(census.result.launch.sites.size());
+  return plan;
+}
+
 }  // namespace
 
 bool Plan::shortens_loops() const {
@@ -173,10 +181,7 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
   constexpr double kAmpleWaves = 32;
   const Launch& launch = census.result.launch;
   const double blocks = real(launch.grid.count()), waves = std::max(1.0, blocks / real(census.wave));
-  Plan plan;
-  plan.loops.resize(census.outline.loops.size());
-  plan.loop_of.resize(launch.sites.size());
-  plan.left_out.resize(launch.sites.size());
+  Plan plan = whole_loops(census);
 
   double remaining = census.work;
   if (census.work / waves * kAmpleWaves > work) {
@@ -191,6 +196,21 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
   std::uint64_t kept = 0;
   for (const BlockRange& range : plan.blocks) kept += range.count;
   return remaining * real(kept) / blocks <= 0.75 * census.work ? std::optional(plan) : std::nullopt;
+}
+
+std::optional<Plan> make_opening(const Census& census, double work, double most_work) {
+  constexpr double kFewestOpeningWaves = 5, kEven = 0.9;
+  const double block_work = census.work / real(census.result.launch.grid.count());
+  const double fewest = kFewestOpeningWaves * real(census.wave);
+  if (block_work < kEven * census.busiest_block || fewest * block_work > most_work) return std::nullopt;
+
+  // The last wave only keeps the second window company.
+  const auto end = static_cast<std::uint64_t>(std::max(fewest, std::min(work, most_work) / block_work)) - census.wave;
+  const std::uint64_t window = end / 4, start = end - 2 * window;
+  Plan plan = whole_loops(census);
+  plan.blocks = {
+      {0, start, kStart}, {start, window, kWindow}, {start + window, window, kWindow + 1}, {end, census.wave, kWarmUp}};
+  return plan;
 }
 
 void lengthen_loops(const Census& census, double factor, Plan& plan) {

@@ -59,6 +59,10 @@ struct Plan {
 /// Aims at about `work`. Empty if that would leave out too little to be worth the error.
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows);
 
+/// The first waves of the grid, just as the whole launch runs them: those that `work` pays for, but enough for their
+/// blocks to fall out of step. Empty if those are more than `most_work`, or if some blocks do much less than others.
+std::optional<Plan> make_opening(const Census& census, double work, double most_work);
+
 /// Makes each window of trips up to `factor` times as long, but no more than half of its period.
 void lengthen_loops(const Census& census, double factor, Plan& plan);
 
