@@ -58,7 +58,7 @@ def measured(name: str) -> list[Case]:
 
 
 def enlarged(name: str, grid: str, *arguments: int | str) -> Case:
-    """A launch of `apps` with another grid and arguments. Buffers that the kernel only streams need no size."""
+    """A launch of `apps` with another grid and arguments."""
     original = next(case for case in measured("apps") if case.name == name)
     kept = [word for word in original.arguments if not word.startswith(("--grid=", "--arg="))]
     return Case(f"{name} {grid}", [*kept, f"--grid={grid}", *(f"--arg={argument}" for argument in arguments)])
@@ -70,7 +70,7 @@ OTHERS = CORPUS / "kernels/unseen.cu"
 
 TWO, THREE = ["zeros"] * 2, ["zeros"] * 3
 
-# Long enough to be estimated on the whole GPU. With their 32-bit indices, the other applications never are.
+# Long enough to be estimated on the whole GPU. The other two applications overflow their 32-bit indices first.
 LARGE_APPS = [
     enlarged("saxpy", "7812500", *TWO, "2.0", 2000000000),
     enlarged("gray_aligned", "1440,5400", *TWO, 46080),
@@ -162,6 +162,29 @@ LOOPS = [
     cuda(MATRICES, "sgemm_vector", "28,28", "256", 3, 3584),
     cuda(MATRICES, "wmma_global", "32,128", "128", 3, 2048),
     cuda(MATRICES, "wmma_shared", "64,64", "512", 3, 4096),
+    cuda(OTHERS, "product_transposed", "64,64", "16,16", 3, 1024),
+    cuda(OTHERS, "product_tile16", "80,80", "16,16", 3, 1280),
+]
+
+# Of that kind, for the whole GPU.
+LARGE_LOOPS = [
+    enlarged("triton_matmul", "96,96", *THREE, 12288, *TWO),
+    cuda(APPS, "matmul_naive", "76,304", "32,8", 3, 2432),
+    cuda(APPS, "matmul_tiled", "80,80", "32,32", 3, 2560),
+    cuda(APPS, "nbody", "1536", "128", 2, 196608),
+    cuda(PHYSICS, "bodies_tiled", "1280", "128", 4, 163840),
+    cuda(PHYSICS, "wave_marching", "32,128", "32,8", 2, 1024, 1024),
+    cuda(LEARNING, "attention", "64,32", "128", 4, 8192),
+    cuda(LEARNING, "conv_channels", "8,32,128", "32,8", 3, 128, 256),
+    cuda(LEARNING, "layer_norm", "131072", "256", 4, 8192),
+    cuda(MATRICES, "sgemm_registers", "80,80", "256", 3, 5120),
+    cuda(MATRICES, "sgemm_vector", "56,56", "256", 3, 7168),
+    cuda(MATRICES, "wmma_global", "64,256", "128", 3, 4096),
+    cuda(MATRICES, "wmma_shared", "128,128", "512", 3, 8192),
+    cuda(OTHERS, "product_transposed", "112,112", "16,16", 3, 1792),
+    cuda(OTHERS, "product_tile16", "160,160", "16,16", 3, 2560),
+    cuda(OTHERS, "pair_distances", "256,256", "16,16", 2, 4096, 128),
+    cuda(OTHERS, "batch_norm", "65536", "512", 2, 25088),
 ]
 
 # Nothing in the method or its error range was chosen from these. One that leads to a change moves to another group.
@@ -172,8 +195,6 @@ HELD_OUT = [
     cuda(OTHERS, "batch_norm", "16384", "512", 2, 25088),
     cuda(OTHERS, "cross_entropy", "4096", "128", 3, 32000),
     cuda(OTHERS, "unpack_weights", "2048", "256", 4, 2048),
-    cuda(OTHERS, "product_transposed", "64,64", "16,16", 3, 1024),
-    cuda(OTHERS, "product_tile16", "80,80", "16,16", 3, 1280),
     cuda(OTHERS, "pair_distances", "128,128", "16,16", 2, 2048, 128),
     cuda(OTHERS, "outer_product", "512,2048", "32,8", 3, 16384),
     cuda(OTHERS, "life_step", "256,1024", "32,8", 2, 8192),
@@ -182,6 +203,19 @@ HELD_OUT = [
     cuda(OTHERS, "shortest_paths", "512,2048", "32,8", 1, 16384, 77),
     cuda(OTHERS, "halve_image", "256,1024", "32,8", 2, 8192),
     cuda(OTHERS, "image_to_columns", "256,1024", "32,8", 2, 8192),
+]
+
+LARGE_HELD_OUT = [
+    cuda(MATRICES, "sgemm_pad2", "192,192", "16,16", 3, 3072),
+    cuda(MATRICES, "wmma_transposed", "64,256", "128", 3, 4096),
+    cuda(MATRICES, "wmma_tall_half", "32,512", "128", 3, 4096),
+    cuda(MATRICES, "wmma_tf32", "48,192", "128", 3, 3072),
+    cuda(MATRICES, "wmma_int8", "80,320", "128", 3, 5120),
+    cuda(MATRICES, "mma_swizzled", "192,192", "256", 3, 6144),
+    cuda(PHYSICS, "fir_filter", "65536", "256", 3, 512),
+    cuda(PHYSICS, "lattice_arrays", "480,1920", "32,8", 2, 15360),
+    cuda(LEARNING, "max_pool", "16,64,2000", "32,8", 2, 1024),
+    cuda(OTHERS, "heat_tiled", "2048,2048", "16,16", 2, 32768),
 ]
 
 FULL = [
@@ -212,8 +246,10 @@ GROUPS = {
     "own": Group(measured("own"), part_of_h100(64), 5 / 64),
     "scaled": Group(SCALED, part_of_h100(8), 5 / 8),
     "loops": Group(LOOPS, part_of_h100(16), 5 / 16),
-    "held-out": Group(HELD_OUT, part_of_h100(16), 5 / 16),
+    "large-loops": Group(LARGE_LOOPS, ["--gpu=h100"], 5),
     "uneven": Group(UNEVEN, part_of_h100(8), 5 / 8),
     "full": Group(FULL, ["--gpu=h100"], 5),
     "huge": Group(HUGE, ["--gpu=h100"], 5),
+    "held-out": Group(HELD_OUT, part_of_h100(16), 5 / 16),
+    "large-held-out": Group(LARGE_HELD_OUT, ["--gpu=h100"], 5),
 }

@@ -185,6 +185,23 @@ TEST(Caches, ShortenedLoopThatLeavesRoomInL2PushesOutNoOlderData) {
   EXPECT_EQ(result.background.dram_writes, 0);
 }
 
+void expect_product_on_target(int size, double above_seconds) {
+  const std::string pattern = "const int N = " + std::to_string(size) + R"(;
+    launch grid(N / 32, N / 8), block(32, 8);
+    float a[N][N], b[N][N], c[N][N];
+    int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
+    for (int k = 0; k < N; ++k) a[y][k] * b[k][x];
+    c[y][x] = 0;)";
+  const KernelResult estimate = run_pattern(pattern, estimating(above_seconds));
+  EXPECT_TRUE(estimate.estimated);
+  const Traffic ours = estimate.total(), exact = run_pattern(pattern, {.threads = 1}).total();
+  expect_within(ours.dram_reads + ours.dram_writes, exact.dram_reads + exact.dram_writes, 5);
+}
+
+TEST(Caches, SharedDataAtTheEdgeOfL2IsSeenInWholeWaves) { expect_product_on_target(384, 0.03); }
+
+TEST(Caches, BlocksThatDriftSlowlyAreNotJudgedByTheirFirstWaves) { expect_product_on_target(512, 0.04); }
+
 class AgainstExact : public testing::TestWithParam<const char*> {};
 
 TEST_P(AgainstExact, MeetsTheTargetsAndItsOwnRange) {
