@@ -212,7 +212,7 @@ LARGE_HELD_OUT = [
     cuda(MATRICES, "wmma_tf32", "48,192", "128", 3, 3072),
     cuda(MATRICES, "wmma_int8", "80,320", "128", 3, 5120),
     cuda(MATRICES, "mma_swizzled", "192,192", "256", 3, 6144),
-    cuda(PHYSICS, "fir_filter", "65536", "256", 3, 512),
+    cuda(PHYSICS, "fir_filter", "262144", "256", 3, 64),
     cuda(PHYSICS, "lattice_arrays", "480,1920", "32,8", 2, 15360),
     cuda(LEARNING, "max_pool", "16,64,2000", "32,8", 2, 1024),
     cuda(OTHERS, "heat_tiled", "2048,2048", "16,16", 2, 32768),

@@ -202,6 +202,27 @@ TEST(Caches, SharedDataAtTheEdgeOfL2IsSeenInWholeWaves) { expect_product_on_targ
 
 TEST(Caches, BlocksThatDriftSlowlyAreNotJudgedByTheirFirstWaves) { expect_product_on_target(512, 0.04); }
 
+TEST(Caches, DataThatOnlySomeLaterBlocksShareIsFetchedOnce) {
+  const KernelResult result = run_pattern(R"(
+    launch grid(512), block(256);
+    float first[4096][32], second[4096][32];
+    if (blockIdx.x / 100 != 3) for (int k = 0; k < 4096; k += 4) __ldcg(&first[k][lane]);
+    else for (int k = 0; k < 4096; k += 4) __ldcg(&second[k][lane]);)",
+                                          estimating(0.05));
+  EXPECT_TRUE(result.estimated);
+  expect_within(traffic_to(result, "second").dram_reads, 1024 * 4, 5);
+}
+
+TEST(Caches, FirstBlocksThatStreamDoNotSpeakForLaterOnesThatShare) {
+  const KernelResult result = run_pattern(R"(
+    launch grid(512), block(256);
+    float b[256][4096][32];
+    for (int k = 0; k < 4096; k += 4) __ldcg(&b[blockIdx.x < 256 ? blockIdx.x : 0][k][lane]);)",
+                                          estimating(0.05));
+  EXPECT_TRUE(result.estimated);
+  expect_within(result.total().dram_reads, 256 * 1024 * 4, 5);
+}
+
 class AgainstExact : public testing::TestWithParam<const char*> {};
 
 TEST_P(AgainstExact, MeetsTheTargetsAndItsOwnRange) {

@@ -6,6 +6,7 @@
 #include "sim/core/error.hpp"
 #include "sim/engine/launch_run.hpp"
 #include "sim/engine/sampling/error_range.hpp"
+#include "sim/engine/sampling/trial.hpp"
 #include "sim/engine/sampling/work.hpp"
 
 namespace warpsim::sampling {
@@ -41,6 +42,7 @@ Background background_of(const Gpu& gpu, const SampleRun& run, const Extrapolati
 struct Estimate {
   KernelResult result;
   ErrorRange spread;
+  double unseen_sectors = 0;  ///< See Extrapolation.
   bool hangs_on_drift = false;
   bool drifts_slowly = false;
 
@@ -70,7 +72,7 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
       1.0, whole.requests > 0 ? ratio(simulated.requests, whole.requests) : ratio(run.result.warps, result.warps));
   const ErrorRange spread = spread_of_windows(gpu, census, plan, run, estimate);
   result.error_range = error_range_of(census, plan, model, estimate, spread);
-  return {std::move(result), spread};
+  return {std::move(result), spread, estimate.unseen_sectors};
 }
 
 bool shares_in_l2(const Traffic& whole) { return ratio(whole.dram_reads, whole.crossbar_reads) < 0.75; }
@@ -123,21 +125,31 @@ std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions
 
   // Where loops differ in length, the blocks between the windows can be the first to touch some data.
   const bool trusted = first.windows_agree() && !plan->uneven_trips && !first.hangs_on_drift;
+  const bool brief = census->work <= kLongestSecondSample * threshold;
   const double work = std::min(kSecondSampleShare * census->work, kLongestSecondSample * threshold);
-  // Blocks keep step differently in shortened loops, so what they share is better seen in a few whole waves.
-  std::optional<Plan> larger;
-  if (plan->shortens_loops() && shares_in_l2(first.result.total()) && !first.drifts_slowly)
-    larger = make_opening(*census, trusted ? threshold : work, work);
-  if (trusted && !larger) return std::move(first.result);
+  const auto sample_again = [&](const Plan& larger) {
+    l2 = std::make_unique<L2>(gpu);
+    Estimate second = follow_plan(gpu, options, workload, *census, larger, l2, team);
+    widen_by_change(second.result.error_range, first.result.total(), second.result.total());
+    return second;
+  };
 
+  // Blocks keep step differently in shortened loops, so what they share is better seen in a few whole waves. Those
+  // cannot speak for later blocks that use other data.
+  if (plan->shortens_loops() && shares_in_l2(first.result.total()) && !first.drifts_slowly && (trusted || !brief)) {
+    const std::optional<Plan> opening = make_opening(*census, trusted ? threshold : work, work);
+    if (opening && waves_are_alike(gpu, options, workload, *census, *plan, team)) {
+      Estimate second = sample_again(*opening);
+      if (second.unseen_sectors <= first.unseen_sectors) return std::move(second.result);
+    }
+  }
+  if (trusted) return std::move(first.result);
+
+  const std::optional<Plan> larger = make_plan(*census, work, kWindowsOfSecondSample);
+  const bool settles_it = larger && larger->roles() > plan->roles() && !plan->shortens_loops();
+  if (settles_it || !brief) return larger ? sample_again(*larger).result : std::move(first.result);
   l2 = std::make_unique<L2>(gpu);
-  if (!larger) larger = make_plan(*census, work, kWindowsOfSecondSample);
-  const bool settles_it = trusted || (larger && larger->roles() > plan->roles() && !plan->shortens_loops());
-  if (!settles_it && census->work <= kLongestSecondSample * threshold) return std::nullopt;
-  if (!larger) return std::move(first.result);
-  KernelResult second = follow_plan(gpu, options, workload, *census, *larger, l2, team).result;
-  widen_by_change(second.error_range, first.result.total(), second.total());
-  return second;
+  return std::nullopt;
 }
 
 }  // namespace

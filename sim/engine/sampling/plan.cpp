@@ -223,10 +223,10 @@ void lengthen_loops(const Census& census, double factor, Plan& plan) {
   }
 }
 
-Plan make_trial(const Census& census, Plan plan) {
+Plan make_trial(const Census& census, Plan plan, double place) {
   const std::uint64_t blocks = census.result.launch.grid.count();
   const std::uint64_t wave = std::min(census.wave, blocks);
-  plan.blocks = {{(blocks - wave) / 2, wave, kStart}};
+  plan.blocks = {{static_cast<std::uint64_t>(place * real(blocks - wave)), wave, kStart}};
   const LoopPlanner planner(census);
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (plan.loops[loop])

@@ -66,7 +66,7 @@ std::optional<Plan> make_opening(const Census& census, double work, double most_
 /// Makes each window of trips up to `factor` times as long, but no more than half of its period.
 void lengthen_loops(const Census& census, double factor, Plan& plan);
 
-/// One wave from the middle of the grid, with the shortest windows of the same loops.
-Plan make_trial(const Census& census, Plan plan);
+/// One wave, with the shortest windows of the same loops. Its `place` in the grid goes from 0 to 1.
+Plan make_trial(const Census& census, Plan plan, double place);
 
 }  // namespace warpsim::sampling

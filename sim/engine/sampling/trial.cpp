@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <unordered_set>
 
 #include "sim/engine/launch_run.hpp"
@@ -108,8 +109,8 @@ void Trial::extrapolate(const Plan& plan) {
 }
 
 Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
-                const Plan& plan, ThreadTeam& team) {
-  const Plan trial = make_trial(census, plan);
+                const Plan& plan, ThreadTeam& team, double place) {
+  const Plan trial = make_trial(census, plan, place);
   const Sample sample(workload, trial);
   FirstTouches touches(gpu, census.result.occupancy.blocks_per_sm, sample, trial);
   // Lines that L1 kept from before a loop would hide from L2 that the loop uses them.
@@ -124,6 +125,22 @@ Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload
   Trial result = touches.result();
   result.extrapolate(plan);
   return result;
+}
+
+bool waves_are_alike(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
+                     const Plan& plan, ThreadTeam& team) {
+  // A wave that straddles one more row of the grid uses a little more.
+  constexpr double kMostDifference = 0.25;
+  const Trial first = run_trial(gpu, options, workload, census, plan, team, 0);
+  return std::ranges::all_of(std::array{0.5, 1.0}, [&](double place) {
+    const Trial later = run_trial(gpu, options, workload, census, plan, team, place);
+    double difference = 0, larger = 0;
+    for (std::size_t index = 0; index < first.l2.size(); ++index) {
+      difference += std::abs(first.l2[index].whole - later.l2[index].whole);
+      larger += std::max(first.l2[index].whole, later.l2[index].whole);
+    }
+    return difference <= kMostDifference * larger;
+  });
 }
 
 }  // namespace warpsim::sampling

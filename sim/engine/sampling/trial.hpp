@@ -28,8 +28,12 @@ struct Trial {
   void extrapolate(const Plan& plan);
 };
 
-/// `plan` shortens some loop.
+/// `plan` shortens some loop. For `place`, see make_trial().
 Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
-                const Plan& plan, ThreadTeam& team);
+                const Plan& plan, ThreadTeam& team, double place = 0.5);
+
+/// Whether the first wave's loops use about as much of each array as those of the middle and the last wave do.
+bool waves_are_alike(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
+                     const Plan& plan, ThreadTeam& team);
 
 }  // namespace warpsim::sampling
