@@ -15,8 +15,8 @@ sampling::Census hundred_waves(double busiest_block = 1) {
 }
 
 /// Fails unless they follow each other from block 0.
-std::uint64_t blocks_of_opening(double work, double most_work) {
-  const sampling::Plan plan = sampling::make_opening(hundred_waves(), work, most_work).value();
+std::uint64_t blocks_of_opening(double work, double most_work, bool hangs_on_drift = false) {
+  const sampling::Plan plan = sampling::make_opening(hundred_waves(), work, most_work, hangs_on_drift).value();
   std::uint64_t next = 0;
   for (const sampling::BlockRange& range : plan.blocks) {
     EXPECT_EQ(range.first, next);
@@ -32,10 +32,15 @@ TEST(Opening, HasTheBlocksThatItsWorkPaysFor) {
 
 TEST(Opening, HasFiveWavesOrNone) {
   EXPECT_EQ(blocks_of_opening(1, 50), 50);
-  EXPECT_FALSE(sampling::make_opening(hundred_waves(), 1, 49));
+  EXPECT_FALSE(sampling::make_opening(hundred_waves(), 1, 49, false));
 }
 
-TEST(Opening, DoesNotStandForATriangle) { EXPECT_FALSE(sampling::make_opening(hundred_waves(2), 500, 500)); }
+TEST(Opening, HasTenIfTheTrafficHangsOnDrift) {
+  EXPECT_EQ(blocks_of_opening(1, 100, true), 100);
+  EXPECT_FALSE(sampling::make_opening(hundred_waves(), 1, 99, true));
+}
+
+TEST(Opening, DoesNotStandForATriangle) { EXPECT_FALSE(sampling::make_opening(hundred_waves(2), 500, 500, false)); }
 
 }  // namespace
 }  // namespace warpsim::test

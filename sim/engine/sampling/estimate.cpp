@@ -137,7 +137,7 @@ std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions
   // Blocks keep step differently in shortened loops, so what they share is better seen in a few whole waves. Those
   // cannot speak for later blocks that use other data.
   if (plan->shortens_loops() && shares_in_l2(first.result.total()) && !first.drifts_slowly && (trusted || !brief)) {
-    const std::optional<Plan> opening = make_opening(*census, trusted ? threshold : work, work);
+    const std::optional<Plan> opening = make_opening(*census, trusted ? threshold : work, work, first.hangs_on_drift);
     if (opening && waves_are_alike(gpu, options, workload, *census, *plan, team)) {
       Estimate second = sample_again(*opening);
       if (second.unseen_sectors <= first.unseen_sectors) return std::move(second.result);

@@ -198,10 +198,12 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
   return remaining * real(kept) / blocks <= 0.75 * census.work ? std::optional(plan) : std::nullopt;
 }
 
-std::optional<Plan> make_opening(const Census& census, double work, double most_work) {
+std::optional<Plan> make_opening(const Census& census, double work, double most_work, bool hangs_on_drift) {
   constexpr double kFewestOpeningWaves = 5, kEven = 0.9;
-  const double block_work = census.work / real(census.result.launch.grid.count());
-  const double fewest = kFewestOpeningWaves * real(census.wave);
+  const double blocks = real(census.result.launch.grid.count()), block_work = census.work / blocks;
+  double fewest = kFewestOpeningWaves * real(census.wave);
+  // Drift can take twice as long to show, which matters if most of the launch is still to come.
+  if (hangs_on_drift) fewest = std::clamp(blocks / 3, fewest, 2 * fewest);
   if (block_work < kEven * census.busiest_block || fewest * block_work > most_work) return std::nullopt;
 
   // The last wave only keeps the second window company.

@@ -60,8 +60,9 @@ struct Plan {
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows);
 
 /// The first waves of the grid, just as the whole launch runs them: those that `work` pays for, but enough for their
-/// blocks to fall out of step. Empty if those are more than `most_work`, or if some blocks do much less than others.
-std::optional<Plan> make_opening(const Census& census, double work, double most_work);
+/// blocks to fall out of step, which takes more if the traffic `hangs_on_drift`. Empty if those are more than
+/// `most_work`, or if some blocks do much less than others.
+std::optional<Plan> make_opening(const Census& census, double work, double most_work, bool hangs_on_drift);
 
 /// Makes each window of trips up to `factor` times as long, but no more than half of its period.
 void lengthen_loops(const Census& census, double factor, Plan& plan);
