@@ -204,13 +204,13 @@ TEST(Caches, BlocksThatDriftSlowlyAreNotJudgedByTheirFirstWaves) { expect_produc
 
 TEST(Caches, DataThatOnlySomeLaterBlocksShareIsFetchedOnce) {
   const KernelResult result = run_pattern(R"(
-    launch grid(512), block(256);
-    float first[4096][32], second[4096][32];
-    if (blockIdx.x / 100 != 3) for (int k = 0; k < 4096; k += 4) __ldcg(&first[k][lane]);
-    else for (int k = 0; k < 4096; k += 4) __ldcg(&second[k][lane]);)",
-                                          estimating(0.05));
+    launch grid(352), block(256);
+    float first[2048][32], second[2048][32];
+    if (blockIdx.x / 64 != 4) for (int k = 0; k < 2048; ++k) __ldcg(&first[k][lane]);
+    else for (int k = 0; k < 2048; ++k) __ldcg(&second[k][lane]);)",
+                                          estimating(0.06));
   EXPECT_TRUE(result.estimated);
-  expect_within(traffic_to(result, "second").dram_reads, 1024 * 4, 5);
+  expect_within(traffic_to(result, "second").dram_reads, 2048 * 4, 5);
 }
 
 TEST(Caches, FirstBlocksThatStreamDoNotSpeakForLaterOnesThatShare) {
