@@ -185,22 +185,34 @@ TEST(Caches, ShortenedLoopThatLeavesRoomInL2PushesOutNoOlderData) {
   EXPECT_EQ(result.background.dram_writes, 0);
 }
 
-void expect_product_on_target(int size, double above_seconds) {
-  const std::string pattern = "const int N = " + std::to_string(size) + R"(;
+/// Against an exact run: within the targets, and within its own range.
+void expect_on_target(const std::string& pattern, const SimulationOptions& options) {
+  const KernelResult estimate = run_pattern(pattern, options);
+  ASSERT_TRUE(estimate.estimated);
+  const Traffic ours = estimate.total(), exact = run_pattern(pattern, {.threads = 1}).total();
+  const ErrorRange& range = estimate.error_range;
+  const auto hit_rate = [](const Traffic& traffic) { return 100.0 * traffic.l1_hits / traffic.l1_lookups; };
+
+  expect_within(ours.requests, exact.requests, std::min(0.1, range.counts));
+  expect_within(ours.sectors, exact.sectors, std::min(0.1, range.counts));
+  EXPECT_NEAR(hit_rate(ours), hit_rate(exact), std::min(2.0, range.hit_rates));
+  expect_within(ours.l2_reads + ours.l2_writes, exact.l2_reads + exact.l2_writes, std::min(5.0, range.l2_traffic));
+  expect_within(ours.dram_reads + ours.dram_writes, exact.dram_reads + exact.dram_writes,
+                std::min(5.0, range.dram_traffic));
+}
+
+std::string product(int size) {
+  return "const int N = " + std::to_string(size) + R"(;
     launch grid(N / 32, N / 8), block(32, 8);
     float a[N][N], b[N][N], c[N][N];
     int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
     for (int k = 0; k < N; ++k) a[y][k] * b[k][x];
     c[y][x] = 0;)";
-  const KernelResult estimate = run_pattern(pattern, estimating(above_seconds));
-  EXPECT_TRUE(estimate.estimated);
-  const Traffic ours = estimate.total(), exact = run_pattern(pattern, {.threads = 1}).total();
-  expect_within(ours.dram_reads + ours.dram_writes, exact.dram_reads + exact.dram_writes, 5);
 }
 
-TEST(Caches, SharedDataAtTheEdgeOfL2IsSeenInWholeWaves) { expect_product_on_target(384, 0.03); }
+TEST(Caches, SharedDataAtTheEdgeOfL2IsSeenInWholeWaves) { expect_on_target(product(384), estimating(0.03)); }
 
-TEST(Caches, BlocksThatDriftSlowlyAreNotJudgedByTheirFirstWaves) { expect_product_on_target(512, 0.04); }
+TEST(Caches, BlocksThatDriftSlowlyAreNotJudgedByTheirFirstWaves) { expect_on_target(product(512), estimating(0.04)); }
 
 TEST(Caches, DataThatOnlySomeLaterBlocksShareIsFetchedOnce) {
   const KernelResult result = run_pattern(R"(
@@ -225,20 +237,7 @@ TEST(Caches, FirstBlocksThatStreamDoNotSpeakForLaterOnesThatShare) {
 
 class AgainstExact : public testing::TestWithParam<const char*> {};
 
-TEST_P(AgainstExact, MeetsTheTargetsAndItsOwnRange) {
-  const KernelResult estimate = run_pattern(GetParam());
-  ASSERT_TRUE(estimate.estimated);
-  const Traffic ours = estimate.total(), exact = run_pattern(GetParam(), {.threads = 1}).total();
-  const ErrorRange& range = estimate.error_range;
-  const auto hit_rate = [](const Traffic& traffic) { return 100.0 * traffic.l1_hits / traffic.l1_lookups; };
-
-  expect_within(ours.requests, exact.requests, std::min(0.1, range.counts));
-  expect_within(ours.sectors, exact.sectors, std::min(0.1, range.counts));
-  EXPECT_NEAR(hit_rate(ours), hit_rate(exact), std::min(2.0, range.hit_rates));
-  expect_within(ours.l2_reads + ours.l2_writes, exact.l2_reads + exact.l2_writes, std::min(5.0, range.l2_traffic));
-  expect_within(ours.dram_reads + ours.dram_writes, exact.dram_reads + exact.dram_writes,
-                std::min(5.0, range.dram_traffic));
-}
+TEST_P(AgainstExact, MeetsTheTargetsAndItsOwnRange) { expect_on_target(GetParam(), estimating()); }
 
 INSTANTIATE_TEST_SUITE_P(Caches, AgainstExact,
                          testing::Values(R"(

@@ -20,8 +20,8 @@ constexpr double kHugeSampleShare = 0.2;
 /// Work that counts worse than this is simulated, unless that would take so many times the threshold.
 constexpr double kWorstCount = 0.001, kLongestFallback = 20;
 
-/// If the windows of such a launch disagree, it gets a second sample: a share of its own work, up to so many times
-/// the threshold. A launch that is no longer than that is simulated whole, unless the sample has more windows and
+/// The second sample of such a launch: a share of its own work, up to so many times the threshold. A launch that is no
+/// longer than that, and whose first sample is not trusted, is simulated whole unless the second has more windows and
 /// whole loops.
 constexpr double kSecondSampleShare = 0.5, kLongestSecondSample = 3;
 constexpr unsigned kWindows = 3, kWindowsOfSecondSample = 12;
@@ -37,6 +37,24 @@ Background background_of(const Gpu& gpu, const SampleRun& run, const Extrapolati
   const double room = (1 - estimate.l2_full) * static_cast<double>(gpu.l2.size) / kSectorBytes;
   background.dram_writes = round_count(gpu.l2.background_dirty_sectors - room);
   return background;
+}
+
+bool shares_in_l2(const Traffic& whole) { return ratio(whole.dram_reads, whole.crossbar_reads) < 0.75; }
+
+/// Whether the loops' data comes from DRAM several times, though blocks share it in L2. How often then depends on when
+/// the blocks drift out of each other's reach, which shortened loops can miss even if the windows agree.
+bool hangs_on_drift(const ScaleModel& model, const Traffic& whole) {
+  return model.l2_scale > 1 && static_cast<double>(whole.dram_reads) * kSectorBytes > 3 * model.shrunken_bytes &&
+         shares_in_l2(whole);
+}
+
+/// Whether blocks share much less in the last window than in the first. No part of the grid then stands for the rest.
+bool drifts_slowly(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run) {
+  constexpr double kRise = 4.0 / 3;
+  const auto dram_reads_by = [&](unsigned window) {
+    return extrapolate(gpu, census, plan, run, WindowSet{1} << window).total()[&Traffic::dram_reads];
+  };
+  return dram_reads_by(plan.roles() - kWindow - 1) > kRise * dram_reads_by(0);
 }
 
 struct Estimate {
@@ -72,25 +90,11 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
       1.0, whole.requests > 0 ? ratio(simulated.requests, whole.requests) : ratio(run.result.warps, result.warps));
   const ErrorRange spread = spread_of_windows(gpu, census, plan, run, estimate);
   result.error_range = error_range_of(census, plan, model, estimate, spread);
-  return {std::move(result), spread, estimate.unseen_sectors};
-}
-
-bool shares_in_l2(const Traffic& whole) { return ratio(whole.dram_reads, whole.crossbar_reads) < 0.75; }
-
-/// Whether the loops' data comes from DRAM several times, though blocks share it in L2. How often then depends on when
-/// the blocks drift out of each other's reach, which shortened loops can miss even if the windows agree.
-bool hangs_on_drift(const ScaleModel& model, const Traffic& whole) {
-  return model.l2_scale > 1 && static_cast<double>(whole.dram_reads) * kSectorBytes > 3 * model.shrunken_bytes &&
-         shares_in_l2(whole);
-}
-
-/// Whether blocks share much less in the last window than in the first. No part of the grid then stands for the rest.
-bool drifts_slowly(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run) {
-  constexpr double kRise = 4.0 / 3;
-  const auto dram_reads_by = [&](unsigned window) {
-    return extrapolate(gpu, census, plan, run, WindowSet{1} << window).total()[&Traffic::dram_reads];
-  };
-  return dram_reads_by(plan.roles() - kWindow - 1) > kRise * dram_reads_by(0);
+  return {.result = std::move(result),
+          .spread = spread,
+          .unseen_sectors = estimate.unseen_sectors,
+          .hangs_on_drift = hangs_on_drift(model, whole),
+          .drifts_slowly = drifts_slowly(gpu, census, plan, run)};
 }
 
 Estimate follow_plan(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
@@ -103,8 +107,6 @@ Estimate follow_plan(const Gpu& gpu, const SimulationOptions& options, const Wor
   }
   const SampleRun run = run_sample(model, options, workload, plan, shrunken ? *shrunken : *l2, team);
   Estimate estimate = assemble(gpu, options, census, plan, model, run);
-  estimate.hangs_on_drift = hangs_on_drift(model, estimate.result.total());
-  estimate.drifts_slowly = drifts_slowly(gpu, census, plan, run);
   if (shrunken && options.keep_l2)
     estimate.result.launch.notes.emplace_back("This estimate starts with L2 empty, and leaves it empty.");
   return estimate;
