@@ -22,14 +22,34 @@ struct MemoryLoad {
   }
 };
 
+/// One SM's share of the queue before saturated slices or DRAM, during an epoch. They serve the SMs in turn, so it
+/// grows with each packet that this one sends. With the same wait for all, a burst of reads would come back as a burst,
+/// and the warps would fall into convoys that swing between reading and writing.
+class MemoryQueue {
+ public:
+  MemoryQueue() = default;
+  MemoryQueue(Cycle empty_at, double cycles_per_packet)
+      : empty_at_(empty_at * kSteps), per_packet_(static_cast<std::uint64_t>(cycles_per_packet * kSteps)) {}
+
+  [[nodiscard]] unsigned wait_at(Cycle now) const {
+    return static_cast<unsigned>(std::max(empty_at_ / kSteps, now) - now);
+  }
+  void add(unsigned packets, Cycle now) { empty_at_ = std::max(empty_at_, now * kSteps) + packets * per_packet_; }
+
+ private:
+  static constexpr std::uint64_t kSteps = 16;  ///< In a cycle.
+
+  std::uint64_t empty_at_ = 0, per_packet_ = 0;
+};
+
 /// SMs cannot know during an epoch whether a read will hit in L2, so they use the last epoch's mix of hits and misses,
 /// plus the queue that builds up when more is asked than the slices or DRAM can deliver.
 class Congestion {
  public:
   explicit Congestion(const Gpu& gpu) : gpu_(gpu), unloaded_(gpu.dram.latency) {}
 
-  /// Takes the load since the last call.
-  unsigned latency_after(const MemoryLoad& load, Cycle now) {
+  /// `load` is that since the last call.
+  void take(const MemoryLoad& load, Cycle now) {
     const auto real = [](std::uint64_t count) { return static_cast<double>(count); };
     if (load.reads > 0) {
       unloaded_ = real(gpu_.l2.latency * (load.reads - load.read_misses) + gpu_.dram.latency * load.read_misses) /
@@ -37,17 +57,24 @@ class Congestion {
     }
     const double dram = real(load.dram_sectors * kSectorBytes) / gpu_.dram.bandwidth_gbs * gpu_.sm.clock_mhz / 1000;
     const double slices = (real(load.reads) + real(load.writes) * gpu_.l2.write_cycles) / gpu_.l2.slices;
+    const double busy = std::max(dram, slices);
     // Real queues are finite: beyond them the SMs stall, which delays every warp alike and changes no order.
-    queue_ = std::clamp(queue_ + std::max(dram, slices) - real(now - last_), 0.0, 10.0 * gpu_.dram.latency);
+    queue_ = std::clamp(queue_ + busy - real(now - last_), 0.0, 10.0 * gpu_.dram.latency);
+    cycles_per_packet_ = queue_ > 0 ? busy / std::max(real(load.reads + load.writes), 1.0) : 0;
     last_ = now;
-    return static_cast<unsigned>(unloaded_ + queue_);
   }
 
-  [[nodiscard]] unsigned queue() const { return static_cast<unsigned>(queue_); }
+  [[nodiscard]] unsigned unloaded_latency() const { return static_cast<unsigned>(unloaded_); }
+  [[nodiscard]] unsigned loaded_latency() const { return static_cast<unsigned>(unloaded_ + queue_); }
+
+  /// For each of `sms` that share it, in an epoch that begins at `start`.
+  [[nodiscard]] MemoryQueue queue(Cycle start, std::size_t sms) const {
+    return {start + static_cast<Cycle>(queue_), cycles_per_packet_ * static_cast<double>(sms)};
+  }
 
  private:
   const Gpu& gpu_;
-  double unloaded_, queue_ = 0;
+  double unloaded_, queue_ = 0, cycles_per_packet_ = 0;
   Cycle last_ = 0;
 };
 

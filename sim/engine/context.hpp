@@ -24,7 +24,7 @@ struct Epoch {
   Cycle start = 0, end = 0;
   /// Of a read that leaves the SM. Whether it will hit in L2 is not known yet, so this is the recent average.
   unsigned miss_latency = 0;
-  unsigned queue = 0;  ///< The part of that which is spent waiting for saturated slices or DRAM.
+  MemoryQueue queue;  ///< As each SM finds it at the start. A wait there adds to the latency.
 };
 
 /// Constant while the SMs run.

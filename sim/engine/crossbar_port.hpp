@@ -60,7 +60,8 @@ class CrossbarPort {
   void start_epoch(Worker& worker) {
     const Epoch& epoch = context_.epoch;
     epoch_start_ = epoch.start;
-    device_ = {epoch.miss_latency, epoch.miss_latency - epoch.queue};
+    miss_latency_ = epoch.miss_latency;
+    queue_ = epoch.queue;
     reader_ = merge_.reader(epoch.number, gpc_);
     write_buffer_.start_epoch();
     worker.writes.clear();
@@ -71,16 +72,13 @@ class CrossbarPort {
     return static_cast<std::uint16_t>(kWhole - drift_ + spread(warp_slot + 4, 2 * drift_));
   }
 
-  /// Lines differ in their distance and in whether L2 has them. The queues that they pass delay them all alike.
-  struct Latency {
-    unsigned least = 0, range = 0;
-    [[nodiscard]] unsigned of(std::uint64_t line) const { return least + scatter(line, range); }
-  };
+  /// Lines differ in their distance and in whether L2 has them, and each finds the queue as the last one left it.
   template <bool kUsual>
-  [[nodiscard]] Latency latency_for(const Flight& flight) const {
-    const unsigned to_system = context_.gpu.system.latency;
-    const Trip trip = !kUsual && flight.channel.range.system ? Trip{to_system, to_system} : device_;
-    return {trip.with_queues * flight.issuer.favour / kWhole - trip.alone / 2, trip.alone};
+  [[nodiscard]] unsigned latency_of(const Flight& flight, std::uint64_t line) const {
+    const bool system = !kUsual && flight.channel.range.system;
+    const unsigned alone = system ? context_.gpu.system.latency : miss_latency_;
+    const unsigned with_queue = alone + (system ? 0 : queue_.wait_at(flight.now));
+    return with_queue * flight.issuer.favour / kWhole - alone / 2 + scatter(line, alone);
   }
 
   /// Sends reads of one request. The port, the counts and the warp learn of them at its end.
@@ -92,7 +90,6 @@ class CrossbarPort {
           flight_(flight),
           sender_(port.sender<kUsual>(flight, unsigned{flight.issuer.has_waited} * Packet::kInStep)),
           ticket_(ReadMerge::ticket(port.reader_, flight.now - port.epoch_start_)),
-          latency_(port.latency_for<kUsual>(flight)),
           port_free_(std::max(port.read_port_free_, flight.now)),
           arrival_(flight.issuer.arrival) {}
     Reads(const Reads&) = delete;
@@ -109,7 +106,8 @@ class CrossbarPort {
           {line, sectors}, 0, [&](const TagAccess& part) { sender_.send(part).detail = ticket_; });
       sectors_ += count_sectors(sectors);
       // The crossbar returns two sectors a cycle.
-      const Cycle arrival = (port_free_ += (count_sectors(sectors) + 1) / 2) + latency_.of(line);
+      const Cycle arrival = (port_free_ += (count_sectors(sectors) + 1) / 2) + port_.latency_of<kUsual>(flight_, line);
+      port_.queue_.add(1, flight_.now);
       arrival_ = std::max(arrival_, arrival);
       return arrival;
     }
@@ -119,7 +117,6 @@ class CrossbarPort {
     const Flight& flight_;
     Sender<kUsual> sender_;
     std::uint32_t ticket_;
-    Latency latency_;
     Cycle port_free_, arrival_;
     unsigned sectors_ = 0;
   };
@@ -143,6 +140,9 @@ class CrossbarPort {
           flight_(flight),
           sender_(port.sender<kUsual>(flight, Packet::kWrite)),
           buffer_(port.write_buffer_, flight.now, flight.issuer.contenders) {}
+    Writes(const Writes&) = delete;
+    Writes& operator=(const Writes&) = delete;
+    ~Writes() { port_.queue_.add(buffer_.added(), flight_.now); }
 
     void send(const LineAccess& access, std::uint64_t lines, const Link& link) {
       WriteLog& log = sender_.worker.writes;
@@ -197,15 +197,11 @@ class CrossbarPort {
   /// Past the write buffer: `kind` is Packet::kAtomic, or Packet::kWrite for a line that L1 evicts.
   void send_at_once(const Flight& flight, const LineAccess& access, std::uint64_t lines, Packet::Flag kind) {
     l2_.for_each_tag(access, lines, [&](const TagAccess& part) { sender<false>(flight, kind).send_bytes(part); });
+    queue_.add(1, flight.now);
   }
 
  private:
   static constexpr unsigned kWhole = 256;
-
-  /// To memory and back, in cycles.
-  struct Trip {
-    unsigned with_queues = 0, alone = 0;
-  };
 
   template <bool kUsual>
   [[nodiscard]] Sender<kUsual> sender(const Flight& flight, unsigned flags) const {
@@ -220,7 +216,8 @@ class CrossbarPort {
   unsigned gpc_, near_;
   unsigned drift_;  ///< sm.warp_drift, in parts of kWhole.
   Cycle epoch_start_ = 0;
-  Trip device_;
+  unsigned miss_latency_ = 0;
+  MemoryQueue queue_;
   std::uint32_t reader_ = 0;  ///< For ReadMerge.
   Cycle read_port_free_ = 0;
   WriteBuffer write_buffer_;

@@ -138,18 +138,20 @@ void LaunchRun::start_next_epoch() {
   Epoch& epoch = context_.epoch;
   MemoryLoad load;
   for (const auto& worker : workers_) load += std::exchange(worker->load, {});
-  epoch.miss_latency = congestion_.latency_after(load, epoch.end);
-  epoch.queue = congestion_.queue();
+  congestion_.take(load, epoch.end);
 
   Cycle next = ReadyQueue::kNever;
   for (const auto& sm : sms_) {
     const bool takes_block = !dispatcher_.done() && (!sm || !sm->free_slots().empty());
     next = std::min(next, takes_block ? 0 : sm ? sm->next_event() : ReadyQueue::kNever);
   }
-  const Cycle length = pace_.after(epoch, {dispatcher_.dispatched(), finished_blocks(), dispatcher_.done()}, load);
+  const Cycle length = pace_.after(epoch, {dispatcher_.dispatched(), finished_blocks(), dispatcher_.done()}, load,
+                                   congestion_.loaded_latency());
   ++epoch.number;
   epoch.start = std::max(epoch.end, next);
   epoch.end = epoch.start + length;
+  epoch.miss_latency = congestion_.unloaded_latency();
+  epoch.queue = congestion_.queue(epoch.start, running_.size());
 }
 
 KernelResult LaunchRun::result() {

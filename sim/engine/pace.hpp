@@ -40,13 +40,13 @@ class Pace {
   /// For the dispatcher, in the next epoch.
   [[nodiscard]] unsigned reserved_sweeps() const { return reserved_sweeps_; }
 
-  /// The length of the epoch after this one, whose `miss_latency` is already the next's.
-  Cycle after(const Epoch& epoch, const Blocks& blocks, const MemoryLoad& load) {
+  /// The length of the epoch after this one, in which a read will take about `latency`, queues included.
+  Cycle after(const Epoch& epoch, const Blocks& blocks, const MemoryLoad& load, Cycle latency) {
     last_length_ = epoch.end - epoch.start;
     // L2 serves an epoch one SM after another, so little of it may turn over in that time.
     const Cycle most = std::max(kShortest, last_length_ * (l2_sectors_ / 8) / (load.dram_sectors + 1));
     // Anything shorter than a trip to memory will do, and that grows when memory is saturated.
-    const Cycle trip = std::clamp(Cycle{epoch.miss_latency} * 3 / 4, kShortest, std::min(kLongestTrip, most));
+    const Cycle trip = std::clamp(latency * 3 / 4, kShortest, std::min(kLongestTrip, most));
     if (communicating_) return std::min(trip, kLong);
     if (blocks.all_started) long_ = kLong;
 

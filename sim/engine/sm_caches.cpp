@@ -96,7 +96,7 @@ void SmCaches::modify(const Flight& flight, Accesses accesses, std::uint64_t lin
     if (flight.channel.path.op != Operation::kAtomic) continue;
     flight.channel.traffic->crossbar_reads += count_sectors(access.sectors);
     flight.issuer.arrival =
-        std::max(flight.issuer.arrival, flight.now + port_.latency_for<false>(flight).of(access.line + lines));
+        std::max(flight.issuer.arrival, flight.now + port_.latency_of<false>(flight, access.line + lines));
   }
 }
 

@@ -70,6 +70,7 @@ class WriteBuffer {
       entry.leaves = std::max(port_free_, held_until_);
       entry.sectors = sectors;
     }
+    [[nodiscard]] unsigned added() const { return serial_ - buffer_.serial_; }
 
    private:
     WriteBuffer& buffer_;

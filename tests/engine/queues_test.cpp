@@ -5,6 +5,7 @@
 #include <numeric>
 #include <vector>
 
+#include "sim/engine/congestion.hpp"
 #include "sim/engine/crossbar.hpp"
 #include "sim/engine/ready_queue.hpp"
 
@@ -77,6 +78,35 @@ TEST(Crossbar, DeliversInSmOrderWhicheverThreadRanEach) {
     }
   }
 }
+
+TEST(MemoryQueue, GrowsWithEachPacketAndDrainsWithTime) {
+  MemoryQueue queue(1000, 2.5);
+  EXPECT_EQ(queue.wait_at(900), 100);
+  queue.add(4, 900);
+  EXPECT_EQ(queue.wait_at(900), 110);
+  EXPECT_EQ(queue.wait_at(2000), 0);
+  queue.add(4, 2000);  // idle time is not saved up
+  EXPECT_EQ(queue.wait_at(2000), 10);
+}
+
+/// The wait of one of 4 SMs after it has sent 10 packets, if DRAM took a cycle for each of so many `reads` in the
+/// 1000 cycles before.
+unsigned wait_after(std::uint64_t reads) {
+  Gpu gpu;
+  gpu.sm.clock_mhz = 1000;
+  gpu.dram.bandwidth_gbs = kSectorBytes;
+  gpu.dram.latency = 500;
+  gpu.l2.slices = 8;
+  Congestion congestion(gpu);
+  congestion.take({.reads = reads, .read_misses = reads, .dram_sectors = reads}, 1000);
+  MemoryQueue queue = congestion.queue(1000, 4);
+  queue.add(10, 1000);
+  return queue.wait_at(1000);
+}
+
+TEST(MemoryQueue, SmsShareASaturatedDramInTurn) { EXPECT_EQ(wait_after(1300), 300 + 10 * 4); }
+
+TEST(MemoryQueue, NothingWaitsForADramThatKeepsUp) { EXPECT_EQ(wait_after(900), 0); }
 
 }  // namespace
 }  // namespace warpsim::test

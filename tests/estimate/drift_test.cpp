@@ -30,7 +30,7 @@ TEST(Drift, ALeadGrowsWithTheWavesLeftOutAndIsGivenOnce) {
 TEST(Drift, ALeadOfWholeBlocksIsNone) { EXPECT_NEAR(two_slots().take_lead(0, 100, 115), 0.3, 1e-9); }
 
 /// Long after the start, with all of the first wave still at work.
-Cycle next_epoch(Pace& pace) { return pace.after({.start = 99'000, .end = 100'000}, {.started = 32}, {}); }
+Cycle next_epoch(Pace& pace) { return pace.after({.start = 99'000, .end = 100'000}, {.started = 32}, {}, 0); }
 
 TEST(Drift, EpochsShrinkWithTheLoopsDownToTheShortest) {
   Pace pace(small_gpu(), false, false);
