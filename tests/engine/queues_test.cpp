@@ -5,8 +5,11 @@
 #include <numeric>
 #include <vector>
 
+#include "sim/arch/gpu_config.hpp"
 #include "sim/engine/congestion.hpp"
 #include "sim/engine/crossbar.hpp"
+#include "sim/engine/crossbar_port.hpp"
+#include "sim/engine/launch_run.hpp"
 #include "sim/engine/ready_queue.hpp"
 
 namespace warpsim::test {
@@ -107,6 +110,35 @@ unsigned wait_after(std::uint64_t reads) {
 TEST(MemoryQueue, SmsShareASaturatedDramInTurn) { EXPECT_EQ(wait_after(1300), 300 + 10 * 4); }
 
 TEST(MemoryQueue, NothingWaitsForADramThatKeepsUp) { EXPECT_EQ(wait_after(900), 0); }
+
+/// When a read is back that an SM sends at once after a store, an atomic and two reads, each of one line.
+Cycle arrival_behind_four(double cycles_per_packet) {
+  const Gpu gpu = load_gpu("h100").gpu;
+  const Launch launch{.grid = {1}, .block = {kWarpSize}};
+  LaunchContext context = context_for(gpu, {}, launch, nullptr);
+  context.epoch.queue = MemoryQueue(0, cycles_per_packet);
+  const L2 l2(gpu);
+  Ledger ledger(launch);
+  Worker worker(context, ledger);
+  Crossbar crossbar;
+  crossbar.reset(1, l2.cache().tags().sets());
+  crossbar.connect(0, worker.outbox);
+  CrossbarPort port(context, 0, l2.cache());
+  port.start_epoch(worker);
+
+  Traffic traffic;
+  const Channel channel{.traffic = &traffic};
+  Issuer issuer{.favour = 256};  // neither slower nor faster
+  const Flight flight{channel, worker, issuer};
+  CrossbarPort::Writes<false>(port, flight).send(LineAccess::of_sectors(0, 1), 0, CrossbarPort::Link());
+  port.send_at_once(flight, LineAccess::of_sectors(1, 1), 0, Packet::kAtomic);
+  CrossbarPort::Reads<false> reads(port, flight);
+  reads.send(2, 1);
+  reads.send(3, 1);
+  return reads.send(4, 1);
+}
+
+TEST(MemoryQueue, AReadWaitsForAllThatItsSmHasSent) { EXPECT_EQ(arrival_behind_four(10), arrival_behind_four(0) + 40); }
 
 }  // namespace
 }  // namespace warpsim::test

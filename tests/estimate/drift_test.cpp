@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "sim/engine/pace.hpp"
+#include "sim/engine/sampling/scale_model.hpp"
 #include "tests/estimate/small_gpu.hpp"
 
 namespace warpsim::test {
@@ -48,6 +49,22 @@ TEST(Drift, OnlyShortenedBlocksWaitAWholeEpochForAUsedSlot) {
   pace.shorten(2);
   EXPECT_EQ(pace.restart_of(99'250), 100'250);
   EXPECT_EQ(pace.restart_of(0), 0);
+}
+
+/// Of 48 cycles, for loops a sixth as long, and a sample of these blocks from waves of 10.
+unsigned merge_cycles(unsigned waves, const std::vector<sampling::BlockRange>& blocks) {
+  Gpu gpu;
+  gpu.l2.merge_hit_cycles = 48;
+  sampling::Census census{.wave = 10};
+  census.result.launch.grid = {10 * waves};
+  const sampling::TripWindows sixth{.period = 600, .length = 100};
+  return sampling::scaled_merge_cycles(gpu, census, {.blocks = blocks, .loops = {sixth}});
+}
+
+TEST(Drift, TheTimeToMergeShrinksForAllButTheFirstFourWaves) {
+  EXPECT_EQ(merge_cycles(4, {{0, 40}}), 48);
+  EXPECT_EQ(merge_cycles(12, {{0, 120}}), (4 * 48 + 8 * 8) / 12);
+  EXPECT_EQ(merge_cycles(12, {{0, 10}, {60, 10}}), 8);  // its window stands for the later waves
 }
 
 }  // namespace

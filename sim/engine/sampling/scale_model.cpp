@@ -98,20 +98,6 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
   }
 }
 
-/// After the first waves, blocks are at any point of their loops, and reads that hit merge only by chance. Shorter
-/// loops would crowd those points together. The warps of one block do keep step, and their reads merge if they bypass
-/// L1.
-unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& plan) {
-  constexpr std::uint64_t kWavesInStep = 4;
-  const Launch& launch = census.result.launch;
-  const bool bypass = std::ranges::any_of(census.result.sites, [&](const SiteTraffic& entry) {
-    return plan.loop_of[entry.site] && entry.route == Route::kBypass &&
-           launch.sites[entry.site].op == Operation::kLoad && launch.sites[entry.site].space == Space::kGlobal;
-  });
-  if (bypass || launch.grid.count() <= kWavesInStep * census.wave) return gpu.l2.merge_hit_cycles;
-  return static_cast<unsigned>(gpu.l2.merge_hit_cycles / plan.shortening());
-}
-
 void line_up_with_end(Plan& plan, bool from_end) {
   for (std::optional<TripWindows>& windows : plan.loops) {
     if (windows) windows->from_end = from_end;
@@ -119,6 +105,19 @@ void line_up_with_end(Plan& plan, bool from_end) {
 }
 
 }  // namespace
+
+unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& plan) {
+  constexpr std::uint64_t kWavesInStep = 4;
+  const Launch& launch = census.result.launch;
+  const bool bypass = std::ranges::any_of(census.result.sites, [&](const SiteTraffic& entry) {
+    return plan.loop_of[entry.site] && entry.route == Route::kBypass &&
+           launch.sites[entry.site].op == Operation::kLoad && launch.sites[entry.site].space == Space::kGlobal;
+  });
+  const double early = static_cast<double>(kWavesInStep * census.wave) / static_cast<double>(launch.grid.count());
+  if (bypass || early >= 1) return gpu.l2.merge_hit_cycles;
+  const double in_step = plan.blocks.size() == 1 ? early : 0;
+  return static_cast<unsigned>(gpu.l2.merge_hit_cycles * (in_step + (1 - in_step) / plan.shortening()));
+}
 
 ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                             const Census& census, ThreadTeam& team, Plan& plan) {

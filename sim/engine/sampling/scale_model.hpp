@@ -23,6 +23,12 @@ struct ScaleModel {
   std::vector<bool> rereads;
 };
 
+/// The sample's `l2.merge_hit_cycles`. After the first waves, blocks are at any point of their loops, and reads that
+/// hit merge only by chance. Shorter loops would crowd those points together, so the time shrinks with them, but for
+/// the share of the sample that those waves are. It stays whole for reads that bypass L1: a block's own warps keep
+/// step.
+unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& plan);
+
 /// Runs a trial wave to see how the data grows with the trips. Also settles TripWindows::from_end and Plan::left_out.
 ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                             const Census& census, ThreadTeam& team, Plan& plan);
