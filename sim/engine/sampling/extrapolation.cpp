@@ -15,14 +15,13 @@ struct Evidence {
 
 Evidence weigh(const ObservedRow& row, const Plan& plan, std::optional<unsigned> loop, WindowSet windows) {
   const double weight = loop ? plan.loops[*loop]->weight() : 1;
-  const bool every_block = plan.blocks.size() == 1;
   Evidence evidence;
   for (unsigned role = 0; role < row.roles.size(); ++role) {
     const Observed& observed = row.roles[role];
     evidence.any.add(observed.edge);
     evidence.any.add(observed.steady, weight);
     if (role == kWarmUp || (role >= kWindow && (windows >> (role - kWindow) & 1) == 0)) continue;
-    (role == kStart || (every_block && loop) ? evidence.once : evidence.typical).add(observed.edge);
+    (role == kStart || (plan.runs_every_block() && loop) ? evidence.once : evidence.typical).add(observed.edge);
     (role == kStart ? evidence.once : evidence.typical).add(observed.steady, weight);
   }
   return evidence;

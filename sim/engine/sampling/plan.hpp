@@ -50,6 +50,8 @@ struct Plan {
   std::vector<bool> left_out;                     ///< By site: it touches nothing, and is taken to fare as its like do.
   bool uneven_trips = false;                      ///< Whether such a loop is much longer in some visits than in others.
 
+  /// Not for a trial, whose one range is a wave.
+  [[nodiscard]] bool runs_every_block() const { return blocks.size() == 1; }
   [[nodiscard]] bool shortens_loops() const;
   /// Of the loop that is shortened most; 1 if none is.
   [[nodiscard]] double shortening() const;

@@ -115,7 +115,7 @@ unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& p
   });
   const double early = static_cast<double>(kWavesInStep * census.wave) / static_cast<double>(launch.grid.count());
   if (bypass || early >= 1) return gpu.l2.merge_hit_cycles;
-  const double in_step = plan.blocks.size() == 1 ? early : 0;
+  const double in_step = plan.runs_every_block() ? early : 0;
   return static_cast<unsigned>(gpu.l2.merge_hit_cycles * (in_step + (1 - in_step) / plan.shortening()));
 }
 
