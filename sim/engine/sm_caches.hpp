@@ -71,6 +71,8 @@ class SmCaches {
   template <bool kUsual>
   TagArray::Slot write_tag(const Flight& flight, const SectoredCache& l1, const TagAccess& part, Outcome& outcome);
 
+  void read_one(const Flight& flight, const LineAccess& access, std::uint64_t lines);
+
   // The rest of a usual request, in usual_access.cpp. Each is apart so that it has the processor's registers to itself.
   // Of a request with many lines, all pass through L1 before any goes on to the port: the processor overlaps the trips
   // of two short loops far better than those of one long one.
@@ -124,26 +126,29 @@ class SmCaches {
 
 inline void SmCaches::read_usual(const Flight& flight, Accesses accesses, std::uint64_t lines) {
   activity_.lookups += accesses.size();
-  if (accesses.size() > kFewLines) [[unlikely]]
-    return read_many(flight.copy(), accesses, lines);
-  const LineAccess *next = accesses.data(), *const end = next + accesses.size();
-  do {
-    SectoredCache l1 = l1_.local_copy<true, kUsualL1>();
-    Outcome outcome{.longest_wait = l1.spec().latency};
-    l1.for_each_tag(*next, lines, [&](const TagAccess& part) {
-      read_tag<true>(flight, l1, part, outcome, [&](Miss miss) {
-        *miss.stamp = fetch_one(flight.channel, flight.issuer, flight.now, miss.line, miss.sectors);
-      });
+  if (accesses.size() == 1) [[likely]]
+    return read_one(flight, accesses.front(), lines);
+  if (accesses.size() > kFewLines) return read_many(flight.copy(), accesses, lines);
+  for (const LineAccess& access : accesses) read_one(flight, access, lines);
+}
+
+inline void SmCaches::read_one(const Flight& flight, const LineAccess& access, std::uint64_t lines) {
+  SectoredCache l1 = l1_.local_copy<true, kUsualL1>();
+  Outcome outcome{.longest_wait = l1.spec().latency};
+  l1.for_each_tag(access, lines, [&](const TagAccess& part) {
+    read_tag<true>(flight, l1, part, outcome, [&](Miss miss) {
+      *miss.stamp = fetch_one(flight.channel, flight.issuer, flight.now, miss.line, miss.sectors);
     });
-    outcome.add_to_read(flight);
-  } while (++next != end);
+  });
+  outcome.add_to_read(flight);
 }
 
 inline void SmCaches::write_usual(const Flight& flight, Accesses accesses, std::uint64_t lines) {
   activity_.lookups += accesses.size();
   activity_.count_store(accesses);
-  if (accesses.size() > kFewLines) [[unlikely]]
-    return write_many(flight.copy(), accesses, lines);
+  if (accesses.size() == 1) [[likely]]
+    return write_one(flight.channel, flight.issuer, flight.now, accesses.front(), lines);
+  if (accesses.size() > kFewLines) return write_many(flight.copy(), accesses, lines);
   for (const LineAccess& access : accesses) write_one(flight.channel, flight.issuer, flight.now, access, lines);
 }
 

@@ -13,7 +13,7 @@ void Footprint::add(const Lanes& addresses, LaneMask mask, unsigned width) {
     LineAccess *const first = lines_.data() + size_, *end = first;
     const ByteMask::Word word(width);
     const SectorMask completes = width == kSectorBytes ? kAllSectors : 0;
-    unsigned sectors = 0, words = 0;
+    unsigned sectors = 0, words = 0;  // after the first of each line
     // Scattered lanes rarely share a line, and a filter on the line's hash spares them the search. It holds the number
     // of the call that last met each hash. Numbers come round again, which only costs a search.
     constexpr unsigned kHashBits = 11;
@@ -29,8 +29,6 @@ void Footprint::add(const Lanes& addresses, LaneMask mask, unsigned width) {
       while (after != first && after[-1].line != line) --after;
       if (after == first) {
         *end++ = {line, sector, sector & completes, word.at(offset)};
-        ++sectors;
-        ++words;
         return;
       }
       // Aligned words of one width are the same or do not overlap.
@@ -40,9 +38,10 @@ void Footprint::add(const Lanes& addresses, LaneMask mask, unsigned width) {
       access.sectors |= sector;
       access.complete = (access.bytes |= word.at(offset)).complete();
     });
-    size_ = static_cast<unsigned>(end - lines_.data());
-    sectors_ += sectors;
-    bytes_ += words * width;
+    const auto lines = static_cast<unsigned>(end - first);
+    size_ += lines;
+    sectors_ += lines + sectors;
+    bytes_ += (lines + words) * width;
   });
 }
 

@@ -44,7 +44,7 @@ class WayVector {
   }
   template <unsigned kBits>
   void clear_bits(std::size_t index) const {
-    update([&]<class All>(All all) { return all & ~only<All, kBits>(index); });
+    update([&]<class All>(All all) { return all & all_but<All, kBits>(index); });
   }
 
   // The rest take values below 2^15.
@@ -61,7 +61,7 @@ class WayVector {
   /// Those with the least value, where any that has this one bit or is below `limit` comes before all others.
   [[nodiscard]] unsigned least_favouring(unsigned bit, unsigned limit) const {
     const auto ranked = [&](Eight some) {
-      return some | ((some << (15 - std::countr_zero(bit)) | (some - word(limit))) >> 15 << 15);
+      return some | ((some << (15 - std::countr_zero(bit)) | (some - constant(limit))) & constant(0x8000));
     };
     const Eight least = least_of(ranked);
     return ways_where([&](Eight some) { return ranked(some) == least; });
@@ -74,8 +74,10 @@ class WayVector {
   template <unsigned kStep, unsigned kGained, unsigned kLost>
   void promote(std::size_t index) const {
     update([&]<class All>(All all) {
-      all = (all + ((all > word(values_[index])) << std::countr_zero(kStep))) | only<All, kGained>(index);
-      return kLost == 0 ? all : all & ~only<All, kLost>(index);
+      // From a table too, since GCC would build a constant anew in three instructions.
+      const All step = row<All, 0, 0x10000 - kStep>(index);
+      all = (all + ((all > word(values_[index])) & step)) | only<All, kGained>(index);
+      return kLost == 0 ? all : all & all_but<All, kLost>(index);
     });
   }
   /// All but zeros.
@@ -89,6 +91,12 @@ class WayVector {
   using Pair [[gnu::vector_size(16)]] = std::int64_t;
 
   static constexpr std::int16_t word(unsigned value) { return static_cast<std::int16_t>(value); }
+
+  /// For a value that is known at compile time. GCC loads the narrow form, where it would build the other anew.
+  [[nodiscard]] Eight constant(unsigned value) const {
+    const std::int16_t each = word(value);
+    return width_ == kNarrow ? Eight{each, each, each, each} : Eight{} + each;
+  }
 
   template <class T>
   static T load(const void* from) {
@@ -129,15 +137,26 @@ class WayVector {
     }
   }
 
-  /// The bits in that way, and zeros in the others.
-  template <class All, unsigned kBits>
-  [[gnu::visibility("hidden")]] static All only(std::size_t index) {
+  /// One value in that way, and another in the others.
+  template <class All, unsigned kOwn, unsigned kOthers>
+  [[gnu::visibility("hidden")]] static All row(std::size_t index) {
     alignas(32) static constexpr auto kRows = [] {
       std::array<std::array<std::uint16_t, sizeof(All) / 2>, sizeof(All) / 2> rows{};
-      for (std::size_t way = 0; way < rows.size(); ++way) rows[way][way] = kBits;
+      for (std::size_t way = 0; way < rows.size(); ++way) {
+        rows[way].fill(kOthers);
+        rows[way][way] = kOwn;
+      }
       return rows;
     }();
     return load<All>(kRows[index].data());
+  }
+  template <class All, unsigned kBits>
+  static All only(std::size_t index) {
+    return row<All, kBits, 0>(index);
+  }
+  template <class All, unsigned kBits>
+  static All all_but(std::size_t index) {
+    return row<All, 0xffff ^ kBits, 0xffff>(index);
   }
 
   /// Those for which `test` gives a negative number.
