@@ -266,7 +266,7 @@ L2::L2(const Gpu& gpu)
 // L2's state is far larger than the processor's own caches. Packets that are many enough to meet in its sets do better
 // in ranges that fit there.
 unsigned L2::ranges_for(std::size_t packets) const {
-  constexpr std::size_t kRangeBytes = 256 * kKiB, kMostRanges = 64;
+  constexpr std::size_t kRangeBytes = 512 * kKiB, kMostRanges = 64;
   const TagArray& tags = cache_.tags();
   if (2 * packets < tags.all_sets()) return 1;
   return static_cast<unsigned>(std::min(divide_up(tags.memory().size(), kRangeBytes), kMostRanges));
