@@ -71,6 +71,7 @@ class SmCaches {
   template <bool kUsual>
   TagArray::Slot write_tag(const Flight& flight, const SectoredCache& l1, const TagAccess& part, Outcome& outcome);
 
+  /// One line of a usual load.
   void read_one(const Flight& flight, const LineAccess& access, std::uint64_t lines);
 
   // The rest of a usual request, in usual_access.cpp. Each is apart so that it has the processor's registers to itself.

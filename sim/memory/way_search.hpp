@@ -70,7 +70,7 @@ class WayVector {
   void lower_those_above(unsigned limit, unsigned step) const {
     update([&](auto all) { return all - ((all > word(limit)) & word(step)); });
   }
-  /// Lowers those above the one at `index` by a power of two. That one then gains and loses some bits.
+  /// Lowers those above the one at `index` by kStep. That one then gains and loses some bits.
   template <unsigned kStep, unsigned kGained, unsigned kLost>
   void promote(std::size_t index) const {
     update([&]<class All>(All all) {
@@ -92,7 +92,7 @@ class WayVector {
 
   static constexpr std::int16_t word(unsigned value) { return static_cast<std::int16_t>(value); }
 
-  /// For a value that is known at compile time. GCC loads the narrow form, where it would build the other anew.
+  /// The value in every way. GCC loads a constant whose halves differ, and builds any other anew at each use.
   [[nodiscard]] Eight constant(unsigned value) const {
     const std::int16_t each = word(value);
     return width_ == kNarrow ? Eight{each, each, each, each} : Eight{} + each;
