@@ -8,13 +8,14 @@ import argparse
 import hashlib
 import json
 import re
+import shutil
 import statistics
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any, Callable, NamedTuple
 
-from cases import GROUPS, HERE, Case, Group
+from cases import CORPUS, GROUPS, HERE, Case, Group
 
 Metrics = dict[str, float]
 Kernel = dict[str, Any]
@@ -74,6 +75,18 @@ def run(warpsim: Path, arguments: list[str]) -> Kernel:
     return kernel
 
 
+def digest_of_model() -> str:
+    """Of what an exact result depends on besides its arguments, if the program was built from this tree."""
+    root = HERE.parents[1]
+    model = [path for folder in ("sim", "arch_configs") for path in (root / folder).rglob("*")]
+    kernels = [path for folder in (HERE, CORPUS) for path in folder.rglob("*") if path.suffix in (".cu", ".warp")]
+    digest = hashlib.sha256(b"with nvdisasm" if shutil.which("nvdisasm") else b"")
+    for path in sorted(model + kernels):
+        if path.is_file() and not path.is_relative_to(root / "sim/engine/sampling"):
+            digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
 def run_exactly(args: argparse.Namespace, arguments: list[str]) -> Kernel:
     if not args.cache:
         return run(args.warpsim, [*arguments, "--exact"])
@@ -115,11 +128,13 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("groups", nargs="*", help=f"any of {', '.join(GROUPS)}; by default all")
     parser.add_argument("--warpsim", type=Path, default=HERE.parents[1] / "build/warpsim")
     parser.add_argument("--only", default="", metavar="REGEX", help="launches whose name matches")
-    parser.add_argument("--cache", type=Path, metavar="DIR", help="keep exact results here, for one model")
+    parser.add_argument("--cache", type=Path, metavar="DIR", help="keep exact results here, apart for each model")
     parser.add_argument("-j", dest="options", type=lambda threads: [f"-j{threads}"], default=[], metavar="N")
     args = parser.parse_args()
     if unknown := set(args.groups) - set(GROUPS):
         parser.error(f"no such group: {', '.join(sorted(unknown))}")
+    if args.cache:
+        args.cache /= digest_of_model()
     return args
 
 
