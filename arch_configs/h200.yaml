@@ -5,7 +5,8 @@ product: !documented NVIDIA H200
 l2:
   size: !measured 60MiB
   slices: !measured 96
-  background_sectors: !measured 25000  # from 1,000 to 36,000, by launch
+  background_sectors: !measured 1500  # 564 barriers, and the fetching of a short kernel's code
+  barrier_sectors: !measured 2  # one for a slice in the SM's own partition, and three for one in the other
 
 dram:
   bandwidth_gbs: !documented 4800

@@ -46,7 +46,7 @@ constant:
 
 l2:
   size: !documented 50MiB
-  slices: !assumed 80
+  slices: !measured 80
   partitions: !measured 2
   partition_granule: !measured 4KiB
   fetch: !measured 64
@@ -58,7 +58,7 @@ l2:
   merge_cycles: !measured 352  # all reads merge when 230 cycles apart, and half when 460
   merge_hit_cycles: !fitted 48
   writes_always_hit: !measured true
-  background_sectors: !measured 44000
+  background_sectors: !measured 44000  # 42,720 are memory barriers: four for each SM and slice, and 480 more
   background_dirty_sectors: !measured 75000
   write_cycles: !fitted 1.8
   atomic_cycles: !measured 1.45

@@ -102,6 +102,8 @@ struct TextureSpec : CacheSpec {
   unsigned block_gobs = 16;  ///< 8-row GOBs stacked in one block of the block-linear layout.
 };
 
+inline constexpr unsigned kMostSlices = 1024;
+
 /// `size` is the total over all slices and partitions.
 struct L2Spec : CacheSpec {
   unsigned slices = 1;
@@ -115,6 +117,8 @@ struct L2Spec : CacheSpec {
   unsigned background_sectors = 0, background_dirty_sectors = 0;
   double write_cycles = 1, atomic_cycles = 1;  ///< A slice's least time for a write packet, and for an atomic's sector.
   double bytes_per_cycle = 32;                 ///< For each slice, per SM cycle.
+  /// Background look-ups for each slice that each SM has used: the memory barriers that end a launch.
+  unsigned barrier_sectors = 0;
 };
 
 struct DramSpec {

@@ -106,7 +106,7 @@ void add_texture(std::vector<Key>& keys, TextureSpec& texture) {
 void add_l2(std::vector<Key>& keys, L2Spec& l2) {
   add_cache(keys, "l2", l2, {32, 2 * kGiB});
   add_section(keys, "l2", {
-    count_key("slices", l2.slices, {1, 1024}, "Independent banks, over all partitions"),
+    count_key("slices", l2.slices, {1, kMostSlices}, "Independent banks, over all partitions"),
     count_key("partitions", l2.partitions, {1, 8}, "Parts of L2 that each keep copies for their own SMs"),
     granule_key("partition_granule", l2.partition_granule, {128, 1U << 24}, "Consecutive bytes with one home partition"),
     count_key("dirty_ways", l2.dirty_ways, {0, 1024}, "Lines of a set that may be dirty"),
@@ -116,6 +116,7 @@ void add_l2(std::vector<Key>& keys, L2Spec& l2) {
     count_key("merge_hit_cycles", l2.merge_hit_cycles, {0, 1000}, "How far apart they may be once it is there"),
     flag_key("writes_always_hit", l2.writes_always_hit, "Whether a write counts as a hit even if its tag was absent"),
     count_key("background_sectors", l2.background_sectors, kSectorCounts, "Look-ups of a launch that are not the kernel's"),
+    count_key("barrier_sectors", l2.barrier_sectors, {0, 16}, "More of them, for each slice that each SM has used"),
     count_key("background_dirty_sectors", l2.background_dirty_sectors, kSectorCounts, "Dirty sectors that a launch finds"),
     real_key("write_cycles", l2.write_cycles, {0.1, 1000}, "A slice's least time for one write packet"),
     real_key("atomic_cycles", l2.atomic_cycles, {0.1, 1000}, "A slice's time for one sector of an atomic"),

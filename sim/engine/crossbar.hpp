@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -30,7 +31,7 @@ class Outbox {
   // A batch is the packets of SMs that follow each other in the order.
   std::vector<std::size_t> first_places_;  ///< By batch.
   std::vector<std::size_t> starts_;        ///< In the queues, by batch and range.
-  std::size_t next_place_ = 0;
+  std::optional<std::size_t> next_place_;  ///< Of the SM that would join the last batch.
 };
 
 /// The packets for one range of sets, in SM order: stretches that each lie within a page.
@@ -65,12 +66,14 @@ class Crossbar {
   void reset(unsigned ranges, unsigned sets);
   [[nodiscard]] unsigned ranges() const { return ranges_; }
 
-  /// What the outbox gets next is from the SM that has this place in the epoch's order. Thread-safe.
-  void connect(std::size_t place, Outbox& outbox) const;
+  /// What the outbox gets next is from the SM that has this place in the epoch's order. Only if it is kept `apart`
+  /// can sent_by() find its packets. Thread-safe.
+  void connect(std::size_t place, Outbox& outbox, bool apart = false) const;
   /// After the SMs have run. The outbox stays as it is until reset().
   void collect(const Outbox& outbox);
-  /// Thread-safe.
+  /// These two are thread-safe.
   void deliver(std::size_t range, std::vector<std::span<Packet>>& delivery) const;
+  void sent_by(std::size_t place, std::vector<std::span<Packet>>& sent) const;
 
  private:
   struct Batch {
@@ -78,6 +81,8 @@ class Crossbar {
     const Outbox* outbox = nullptr;
     std::size_t number = 0;  ///< In its outbox.
   };
+
+  void list(const Batch& batch, std::size_t range, std::vector<std::span<Packet>>& stretches) const;
 
   std::uint64_t round_ = 0;
   unsigned ranges_ = 1;

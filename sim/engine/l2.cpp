@@ -200,7 +200,6 @@ class Visit {
 
   /// An atomic runs at the line's home. On its way there it passes the near partition, which counts a hit.
   void modify(Packet& packet) {
-    constexpr unsigned kSliceGranule = 512;
     Traffic& traffic = tally_[packet.row];
     TagAccess access = bytes_of(packet, sets_.home);
     Lookup lookup = cache_.read(access, drain());

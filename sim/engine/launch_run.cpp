@@ -26,6 +26,7 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
       team_(team),
       context_(context_for(gpu, options, workload.launch(), observer)),
       ledger_(workload.launch()),
+      barriers_(context_, ledger_),
       dispatcher_(gpu, workload.launch()),
       congestion_(gpu),
       replay_(workload.replay()),
@@ -57,7 +58,7 @@ KernelResult LaunchRun::run(L2Tap* tap) {
   running_.clear();
   for (unsigned sm = 0; sm < sms_.size(); ++sm) {
     if (!sms_[sm]) continue;
-    crossbar_.connect(running_.size(), workers_.front()->outbox);
+    crossbar_.connect(running_.size(), workers_.front()->outbox, barriers_.watches(sm));
     sms_[sm]->caches().end_launch(*workers_.front());
     running_.push_back(sm);
   }
@@ -89,7 +90,7 @@ void LaunchRun::run_sms() {
     if (sms_[sm] && sms_[sm]->next_event() < context_.epoch.end) running_.push_back(sm);
   }
   for_each(running_.size(), [this](std::size_t index, Worker& worker) {
-    crossbar_.connect(index, worker.outbox);
+    crossbar_.connect(index, worker.outbox, barriers_.watches(running_[index]));
     sms_[running_[index]]->run(worker, index + 1 < running_.size() ? sms_[running_[index + 1]].get() : nullptr);
   });
   std::ranges::fill(taken_, 0);
@@ -101,6 +102,7 @@ void LaunchRun::run_sms() {
 
 void LaunchRun::run_l2() {
   for (const auto& worker : workers_) crossbar_.collect(worker->outbox);
+  note_used_slices();
   for_each(crossbar_.ranges(), [this](std::size_t range, Worker& worker) {
     worker.tally.cover_all_rows(ledger_.size());
     crossbar_.deliver(range, worker.delivery);
@@ -109,6 +111,15 @@ void LaunchRun::run_l2() {
     l2_.serve(context_, ledger_, worker.delivery, worker);
   });
   reset_crossbar();
+}
+
+void LaunchRun::note_used_slices() {
+  if (std::ranges::none_of(running_, [this](unsigned sm) { return barriers_.watches(sm); })) return;
+  for_each(running_.size(), [this](std::size_t index, Worker& worker) {
+    if (!barriers_.watches(running_[index])) return;
+    crossbar_.sent_by(index, worker.delivery);
+    barriers_.note(running_[index], worker.delivery);
+  });
 }
 
 void LaunchRun::filter(std::span<std::span<Packet>> delivery) const {
@@ -168,6 +179,7 @@ KernelResult LaunchRun::result() {
   Tally::collect(ledger_, tallies, result);
   for (SiteTraffic& entry : result.sites) entry.route = context_.paths[entry.site].route;
   l2_.end_launch(result, team_);
+  result.background.l2_sectors += barriers_.lookups();
 
   result.warps = dispatcher_.dispatched() * context_.launch.warps_per_block();
   result.hottest_atomic_sectors = std::ranges::max(slice_atomics);

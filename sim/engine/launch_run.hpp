@@ -6,6 +6,7 @@
 
 #include "sim/core/thread_team.hpp"
 #include "sim/engine/dispatcher.hpp"
+#include "sim/engine/exit_barriers.hpp"
 #include "sim/engine/l2.hpp"
 #include "sim/engine/pace.hpp"
 #include "sim/engine/simulator.hpp"
@@ -45,6 +46,7 @@ class LaunchRun {
   void dispatch();
   void run_sms();
   void run_l2();
+  void note_used_slices();
   void filter(std::span<std::span<Packet>> delivery) const;
   /// For an epoch with as many packets as the last.
   void reset_crossbar();
@@ -63,6 +65,7 @@ class LaunchRun {
   const L2Tap* filter_ = nullptr;
   LaunchContext context_;
   Ledger ledger_;
+  ExitBarriers barriers_;
   Dispatcher dispatcher_;
   Congestion congestion_;
   Crossbar crossbar_;

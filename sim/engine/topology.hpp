@@ -9,6 +9,9 @@
 
 namespace warpsim {
 
+/// Bytes that a slice of L2 gets before the next one has its turn.
+inline constexpr unsigned kSliceGranule = 512;
+
 /// SMs are numbered in the order in which they get blocks, which goes through one GPC after another. Which GPCs share
 /// a partition differs from chip to chip; here they alternate in pairs.
 class Topology {

@@ -196,7 +196,8 @@ class Investigation {
     if (surplus < least || surplus > kMostBackgroundSectors) return std::nullopt;
     // So many more hits from L1's reads are the kernel's own.
     if (measured_more_hits(gap) && any_mismatch(kL2Hits)) return std::nullopt;
-    return "L2 and DRAM counters include instruction fetches and the profiler's own accesses, which vary by some "
+    return "L2 and DRAM counters include memory barriers, instruction fetches and the profiler's own accesses, which "
+           "vary by some "
            "thousands of sectors from launch to launch. They weigh less in a larger launch.";
   }
 
@@ -234,7 +235,8 @@ class Investigation {
     const bool slight = gap.tolerance.exact && std::abs(gap.error().value_or(100)) < 0.1;
     if (!parts_disagree && !impossible_rate && !slight) return std::nullopt;
     return "The profiler collects its counters over several runs of the kernel, and scales some from a few units, so "
-           "they need not agree with each other. Profile again, with fewer metrics.";
+           "they need not agree with each other. Profile again, with fewer metrics or with ncu --replay-mode "
+           "application.";
   }
 
   Explanation other_addresses(const Comparison& gap) {

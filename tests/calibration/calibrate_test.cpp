@@ -57,6 +57,29 @@ TEST(Calibrate, FindsTheFetchSizeAndReportsTheGain) {
   EXPECT_DOUBLE_EQ(calibration.errors[0].after, 0);
 }
 
+/// One warp reads 4, 8 and 16 KiB, which are 128 sectors in 8 slices, and twice and four times that.
+Calibration calibrated_to_background(double constant, double for_each_slice) {
+  std::vector<Probe> probes;
+  for (const unsigned pages : {1, 2, 4}) {
+    const auto writer = [pages](test::Script& script, std::uint64_t, unsigned) {
+      for (Address line = 0; line < Address{32} * pages; ++line) script.access(0, line * kLineBytes, 4);
+    };
+    const double sectors = constant + pages * (128 + 8 * for_each_slice);
+    probes.push_back(
+        {{.fits = "l2.fetch", .counters = {{"lts__t_sectors.sum", sectors}, {"dram__sectors_read.sum", 128.0 * pages}}},
+         std::make_unique<test::ScriptedWorkload>(Launch{.grid = {1}, .block = {32}, .sites = {Site{}}}, writer)});
+  }
+  return calibrate("volta", {}, probes, 1, [](double) {});
+}
+
+TEST(Calibrate, TellsAConstantBackgroundFromOneThatGrowsWithTheSlicesUsed) {
+  const Calibration constant = calibrated_to_background(3000, 0), growing = calibrated_to_background(3040, 2);
+  EXPECT_EQ(value_of(constant, "l2.background_sectors"), "3000");
+  EXPECT_EQ(value_of(constant, "l2.barrier_sectors"), "unchanged");
+  EXPECT_EQ(value_of(growing, "l2.background_sectors"), "3000");
+  EXPECT_EQ(value_of(growing, "l2.barrier_sectors"), "2");
+}
+
 TEST(Calibrate, ChangesNothingThatAlreadyFits) {
   EXPECT_THAT(calibrated_to({{"dram__sectors_read.sum", 32768}}).changes, testing::IsEmpty());
 }

@@ -67,6 +67,14 @@ std::optional<double> counter_of(const Probe& probe, const std::string& name) {
   return found == probe.measured.counters.end() ? std::nullopt : std::optional(found->second);
 }
 
+/// The sum of their distances from their median.
+double scatter_of(const std::vector<double>& values) {
+  const double median = median_of(values);
+  double sum = 0;
+  for (const double value : values) sum += std::abs(value - median);
+  return sum;
+}
+
 class Calibrator {
  public:
   Calibrator(std::string parent, std::vector<std::string> overrides, const std::vector<Probe>& probes, unsigned threads)
@@ -127,19 +135,30 @@ class Calibrator {
           static_cast<double>(run.result.launch.grid.count()) / waves / run.result.occupancy.blocks_per_sm;
       set("sm.count", fmt::format("{}", std::round(sms)), Origin::kMeasured);
     }
+  }
 
+  /// On some GPUs the background is the same in every launch, and on others it grows with the slices that SMs use.
+  void fit_background(const std::vector<Run>& runs) {
     // In a large launch, traffic that is not the kernel's is lost in the model's own error.
     constexpr double kSmallLaunch = 4e5;
-    const Gpu gpu = config().gpu;
-    std::vector<double> extra;
+    constexpr unsigned kBarrierSectors = 2;
+    Gpu gpu = config().gpu;
+    gpu.l2.background_sectors = 0;
+    gpu.l2.barrier_sectors = kBarrierSectors;
+    std::vector<double> extra, beside_barriers;
     for (const Run& run : runs) {
       const auto sectors = counter_of(*run.probe, "lts__t_sectors.sum");
-      if (!sectors || run.probe->measured.fits.empty() || run.result.launch.grid.count() < gpu.sm.count) continue;
       const double own = metric_value("l2_own_sectors", Profile(gpu, run.result));
-      if (own < kSmallLaunch) extra.push_back(std::max(*sectors - own, 0.0));
+      if (!sectors || run.probe->measured.fits.empty() || own >= kSmallLaunch) continue;
+      const KernelResult again = Simulator(gpu, {.threads = 1}).run(*run.probe->workload);
+      extra.push_back(*sectors - own);
+      beside_barriers.push_back(extra.back() - static_cast<double>(again.background.l2_sectors));
     }
     if (extra.empty()) return;
-    set("l2.background_sectors", fmt::format("{:.0f}", 100 * std::round(median_of(extra) / 100)), Origin::kMeasured);
+    const bool grows = scatter_of(beside_barriers) < 0.8 * scatter_of(extra);
+    const double constant = std::max(median_of(grows ? beside_barriers : extra), 0.0);
+    set("l2.background_sectors", fmt::format("{:.0f}", 100 * std::round(constant / 100)), Origin::kMeasured);
+    set("l2.barrier_sectors", std::to_string(grows ? kBarrierSectors : 0), Origin::kFitted);
   }
 
   /// The error falls towards the right value from both sides, so a coarse pass and ever finer steps find it.
@@ -249,6 +268,7 @@ Calibration calibrate(const std::string& parent, const std::vector<std::string>&
   }
 
   calibrator.read_off_counters(first_runs);
+  calibrator.fit_background(first_runs);
   double steps = 0;
   for (const Search& search : kSearches) {
     progress(++steps / (kSearches.size() + 2));
