@@ -3,7 +3,7 @@
 
 #include <cuda.h>
 
-#include <cstddef>
+#include <cstdint>
 
 namespace warpsim::record {
 
@@ -16,12 +16,14 @@ class CacheFlush {
   CacheFlush& operator=(const CacheFlush&) = delete;
 
   /// Reads a buffer several times the size of L2, which writes back and evicts everything else. Each launch
-  /// empties L1 by itself.
+  /// empties L1 by itself. The readers are one block for each SM: more would end in no fixed order, and leave the work
+  /// distributor in another state each time.
   void run() const;
 
  private:
+  unsigned blocks_;
+  std::uint64_t stride_, bytes_ = 0;
   CUdeviceptr buffer_ = 0;
-  std::size_t bytes_ = 0;
 };
 
 }  // namespace warpsim::record

@@ -23,9 +23,10 @@ std::string count_with_cold_caches(const DriverLaunch& launch, CounterPlan& plan
   RangeProfiler profiler(plan, CUPTI_UserReplay, /*first_pass=*/plan.passes() - 1);
   for (std::size_t pass = 0; pass <= plan.passes(); ++pass) {
     memory.restore();  // even before the first pass, to learn that it works while nothing depends on it
+    // In this order: on an H200, the first kernel after a switch sends 2,400 more memory barriers to L2.
+    context_switch.run();
     flush.run();
     profiler.start();
-    context_switch.run();
     memory.mark_changed();
     const bool launched = launch.repeat();
     await_kernel(symbol);

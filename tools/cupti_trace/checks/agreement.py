@@ -66,6 +66,15 @@ def biased_counters(counters: dict[str, Readings], runs: int) -> list[str]:
     ]
 
 
+def surplus_hits(runs: list[Run]) -> float:
+    """L2's hits and misses less its total, on the median launch. They come from different passes."""
+    return statistics.median(
+        launch["lts__t_sectors_lookup_hit.sum"] + launch["lts__t_sectors_lookup_miss.sum"] - launch["lts__t_sectors.sum"]
+        for run in runs
+        for launch in run
+    )
+
+
 def compare(prefix: Path) -> bool:
     profiles = sorted(prefix.parent.glob(f"{prefix.name}.*.csv"))
     runs = len(profiles)
@@ -74,7 +83,8 @@ def compare(prefix: Path) -> bool:
         return False
     ours = [read_recording(path.with_suffix("")) for path in profiles]
     names = [name for name in ours[0][0] if not name.startswith(("launch__", "device__"))]
-    launches = list(zip(*ours, *(read_profile(path, names) for path in profiles), strict=True))
+    theirs = [read_profile(path, names) for path in profiles]
+    launches = list(zip(*ours, *theirs, strict=True))
     counters = {name: [[run[name] for run in launch] for launch in launches] for name in names}
     counters = {name: kept for name, rows in counters.items() if (kept := [row for row in rows if any(row)])}
 
@@ -82,6 +92,8 @@ def compare(prefix: Path) -> bool:
     constant = sum(all(len(set(row)) == 1 for row in rows) for rows in counters.values())
     print(f"{prefix.name}: {runs} runs each, {len(counters)} counters with traffic, {constant} identical in all; "
           f"{share:.0%} of our readings lie within Nsight Compute's range, and {control:.0%} of its own")
+    print(f"  L2's hits and misses less its total: {surplus_hits(ours):+.0f} for us, "
+          f"{surplus_hits(theirs):+.0f} for Nsight Compute")
     if runs < 4:
         print("  it takes 4 runs to show a bias")
         return False
