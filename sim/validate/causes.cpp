@@ -73,8 +73,16 @@ class Investigation {
     const auto instructions = measured_.any_of({"smsp__inst_executed.sum", "inst_executed"});
     const double ratio = instructions.value_or(0) / std::max(value("launch.instructions"), 1.0);
     if (!follows_extra_local_traffic(gap) || ratio < 4) return std::nullopt;
+    // Heavy spills multiply the instructions too, but are a large part of them. Code built with -G is mostly moves and
+    // arithmetic.
+    const auto loads =
+                   measured_.any_of({"l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum", "inst_executed_local_loads"}),
+               stores =
+                   measured_.any_of({"l1tex__t_requests_pipe_lsu_mem_local_op_st.sum", "inst_executed_local_stores"});
+    if (3 * (loads.value_or(0) + stores.value_or(0)) > instructions) return std::nullopt;
     return fmt::format(
-        "The hardware ran {:.0f} times the instructions, with local traffic that the input lacks. That is a build with "
+        "The hardware ran {:.0f} times the instructions, with local traffic that the input lacks. That is probably a "
+        "build with "
         "-G, which keeps variables in local memory: profile one with -lineinfo instead.",
         ratio);
   }

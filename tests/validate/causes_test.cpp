@@ -112,6 +112,14 @@ TEST_F(CopyKernel, ExtraLocalTrafficIsSpillsOrWithManyMoreInstructionsADebugBuil
               Contains("mismatch: debug build"));
 }
 
+TEST_F(CopyKernel, ManyMoreInstructionsThatAreMostlyLocalAccessesAreSpills) {
+  // The shares are those of an optimised kernel with 40 sums in 24 registers, on an H100.
+  judge("h100", {{"l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum", 349 * kWarps},
+                 {"l1tex__t_requests_pipe_lsu_mem_local_op_st.sum", 344 * kWarps},
+                 {"smsp__inst_executed.sum", 1100 * kWarps}});
+  EXPECT_THAT(result.causes, ElementsAre(testing::Field(&Cause::name, "spills")));
+}
+
 TEST_F(CopyKernel, WhatARecordingCouldNotSeeIsNoMismatch) {
   measured.unseen = {{"l1tex__t_requests_pipe_lsu_mem_local_op_st.sum", kWarps}};
   EXPECT_THAT(judge("v100", {{kLoadSectors, kSectors}, {kLocalSectors, kSectors}}),
