@@ -83,8 +83,7 @@ std::vector<Comparison> compare(const MeasuredKernel& measured, const Profile& s
     comparison.fetches = instruction_fetches_in(metric.name, measured, simulated.gpu);
     for (double* const part : {&comparison.measured.value, &comparison.measured.least, &comparison.measured.most})
       *part = std::max(*part - comparison.fetches.value_or(0), 0.0);
-    comparison.tolerance =
-        tolerance_of(metric, simulated, comparison.measured.value, tolerance_scale, comparison.fetches.has_value());
+    comparison.tolerance = tolerance_of(metric, simulated, measured, comparison.measured.value, tolerance_scale);
     comparison.verdict = judge(comparison, measured);
     comparisons.push_back(comparison);
   }

@@ -16,4 +16,8 @@ inline bool counts_merger_reads(std::string_view metric) { return metric.starts_
 /// How much of the metric's reading they are, in its unit. Nothing if it has none of them, or they were not measured.
 std::optional<double> instruction_fetches_in(std::string_view metric, const MeasuredKernel& measured, const Gpu& gpu);
 
+/// Their look-ups in all partitions of L2, or 0 if they were not measured. The background has some already, so they
+/// cannot be taken off L2's totals.
+double instruction_lookups(const MeasuredKernel& measured, const Gpu& gpu);
+
 }  // namespace warpsim::validate

@@ -116,13 +116,22 @@ double modelled_share(Topic topic, const Profile& simulated) {
   }
 }
 
+double room_for_background(const Profile& simulated) {
+  return static_cast<double>(simulated.result.background.l2_sectors) / 2;
+}
+
+/// Where the background is small, a library kernel's code outweighs it.
+double further_room_for_code(const Profile& simulated, const MeasuredKernel& kernel) {
+  return std::max(instruction_lookups(kernel, simulated.gpu) - room_for_background(simulated), 0.0);
+}
+
 /// Sectors that the hardware may count beyond, or short of, those that the model can know of.
-double foreign_sectors(Topic topic, const Profile& simulated) {
+double foreign_sectors(Topic topic, const Profile& simulated, const MeasuredKernel& kernel) {
   const KernelResult& result = simulated.result;
   switch (topic) {
     case Topic::kL2Totals:
     case Topic::kFabric:
-      return kForeignSectors + static_cast<double>(result.background.l2_sectors) / 2;
+      return kForeignSectors + room_for_background(simulated) + further_room_for_code(simulated, kernel);
     case Topic::kDramWrites:
     case Topic::kDramTotals: {
       // A kernel that fills much of L2 pushes out what others had written.
@@ -141,11 +150,12 @@ double foreign_sectors(Topic topic, const Profile& simulated) {
   }
 }
 
-Tolerance rate_tolerance(Topic topic, const Profile& simulated, double scale) {
+Tolerance rate_tolerance(Topic topic, const Profile& simulated, const MeasuredKernel& kernel, double scale) {
   if (topic == Topic::kL1Hits) return {scale * kL1Points};
   const double lookups = metric_value("l2_own_sectors", simulated);
   const double all_lookups = lookups + static_cast<double>(simulated.result.background.l2_sectors);
-  const double foreign_points = topic == Topic::kL2Totals ? 100 * kForeignSectors / std::max(all_lookups, 1.0) : 0;
+  const double foreign = topic == Topic::kL2Totals ? kForeignSectors + further_room_for_code(simulated, kernel) : 0;
+  const double foreign_points = 100 * foreign / std::max(all_lookups, 1.0);
   return {.amount = scale * (kL2Points + foreign_points), .judged = lookups >= kForeignSectors};
 }
 
@@ -162,8 +172,8 @@ Topic topic_of(const Metric& metric, Generation generation) {
   }
 }
 
-Tolerance tolerance_of(const Metric& metric, const Profile& simulated, double measured, double scale,
-                       bool without_fetches) {
+Tolerance tolerance_of(const Metric& metric, const Profile& simulated, const MeasuredKernel& kernel, double measured,
+                       double scale) {
   const Topic topic = topic_of(metric, simulated.gpu.generation);
   if (topic == Topic::kEstimate) return {.judged = false};
   const double size = std::max(measured, whole_of(metric, simulated));
@@ -174,13 +184,14 @@ Tolerance tolerance_of(const Metric& metric, const Profile& simulated, double me
   }
   // Hits in an L1 that the model bypasses are a real difference; a rate at L2 over no traffic is someone else's.
   if (topic != Topic::kL1Hits && metric.is_idle(simulated)) return {.judged = false};
-  if (metric.unit == Unit::kPercent) return rate_tolerance(topic, simulated, scale);
+  if (metric.unit == Unit::kPercent) return rate_tolerance(topic, simulated, kernel, scale);
 
+  const bool without_fetches = instruction_fetches_in(metric.name, kernel, simulated.gpu).has_value();
   const double fetches = !counts_merger_reads(metric.name) ? 0
                          : without_fetches                 ? kForeignSectors
                                                            : kInstructionSectors;
   const double foreign =
-      (foreign_sectors(topic, simulated) + fetches) * (metric.unit == Unit::kBytes ? kSectorBytes : 1);
+      (foreign_sectors(topic, simulated, kernel) + fetches) * (metric.unit == Unit::kBytes ? kSectorBytes : 1);
   const double share = topic == Topic::kL1Hits ? kL1Points / 100 : kCacheShare;
   return {.amount = scale * (share * size + foreign), .judged = size >= foreign};
 }

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sim/metrics/catalogue.hpp"
+#include "sim/validate/measurement.hpp"
 
 namespace warpsim::validate {
 
@@ -42,9 +43,9 @@ struct Tolerance {
   bool judged = true;
 };
 
-/// `scale` multiplies the tolerance of whatever is modelled. `without_fetches` says that the instruction fetches
-/// have been taken off `measured`, and so need no room.
-Tolerance tolerance_of(const Metric& metric, const Profile& simulated, double measured, double scale,
-                       bool without_fetches = false);
+/// `scale` multiplies the tolerance of whatever is modelled. `measured` is the kernel's reading, less
+/// instruction_fetches_in() it.
+Tolerance tolerance_of(const Metric& metric, const Profile& simulated, const MeasuredKernel& kernel, double measured,
+                       double scale);
 
 }  // namespace warpsim::validate

@@ -74,6 +74,17 @@ TEST_F(CopyKernel, MeasuredInstructionFetchesAreTakenOffAndNeedNoRoom) {
               ElementsAre("equal"));
 }
 
+TEST_F(CopyKernel, L2sTotalHasRoomForMeasuredFetchesWhereTheBackgroundIsSmall) {
+  overrides = {"l2.partitions=1", "l2.background_sectors=0"};
+  const char *const total = "lts__t_sectors.sum", *const fetched = "lts__t_sectors_srcunit_gcc.sum";
+  // A tenth of the 302,144 measured, and 1,024, are allowed in any case.
+  EXPECT_THAT(judge("h100", {{total, 2 * kSectors + 40'000}}), ElementsAre(testing::StartsWith("mismatch")));
+  EXPECT_THAT(judge("h100", {{total, 2 * kSectors + 40'000}, {fetched, 8000}}),
+              ElementsAre(testing::StartsWith("mismatch")));
+  EXPECT_THAT(judge("h100", {{total, 2 * kSectors + 40'000}, {fetched, 9000}}),
+              ElementsAre(testing::StartsWith("within")));
+}
+
 TEST_F(CopyKernel, ModelledCountsMayBeATenthOff) {
   const char* const reads = "lts__t_sectors_srcunit_tex_op_read.sum";
   EXPECT_THAT(judge("v100", {{reads, 1.09 * kSectors}}), ElementsAre("within"));
