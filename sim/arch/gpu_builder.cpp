@@ -195,6 +195,10 @@ void GpuBuilder::reconcile_l2() {
   if (config_.gpu.sm.count < l2.partitions) {
     adapt("l2.partitions", "1", {"sm.count"}, "each of l2.partitions needs an SM");
   }
+  if (l2.barrier_sectors > 0 && predates("l2.barrier_sectors", {"l2.background_sectors"})) {
+    adapt("l2.barrier_sectors", "0", {"l2.background_sectors"},
+          "l2.background_sectors, given alone, is the whole background");
+  }
 }
 
 void GpuBuilder::limit_total_lines() const {

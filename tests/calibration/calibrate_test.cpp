@@ -58,7 +58,7 @@ TEST(Calibrate, FindsTheFetchSizeAndReportsTheGain) {
 }
 
 /// One warp reads 4, 8 and 16 KiB, which are 128 sectors in 8 slices, and twice and four times that.
-Calibration calibrated_to_background(double constant, double for_each_slice) {
+Calibration calibrated_to_background(double constant, double for_each_slice, const std::string& parent = "volta") {
   std::vector<Probe> probes;
   for (const unsigned pages : {1, 2, 4}) {
     const auto writer = [pages](test::Script& script, std::uint64_t, unsigned) {
@@ -69,7 +69,7 @@ Calibration calibrated_to_background(double constant, double for_each_slice) {
         {{.fits = "l2.fetch", .counters = {{"lts__t_sectors.sum", sectors}, {"dram__sectors_read.sum", 128.0 * pages}}},
          std::make_unique<test::ScriptedWorkload>(Launch{.grid = {1}, .block = {32}, .sites = {Site{}}}, writer)});
   }
-  return calibrate("volta", {}, probes, 1, [](double) {});
+  return calibrate(parent, {"l2.partitions=1"}, probes, 1, [](double) {});
 }
 
 TEST(Calibrate, TellsAConstantBackgroundFromOneThatGrowsWithTheSlicesUsed) {
@@ -78,6 +78,10 @@ TEST(Calibrate, TellsAConstantBackgroundFromOneThatGrowsWithTheSlicesUsed) {
   EXPECT_EQ(value_of(constant, "l2.barrier_sectors"), "unchanged");
   EXPECT_EQ(value_of(growing, "l2.background_sectors"), "3000");
   EXPECT_EQ(value_of(growing, "l2.barrier_sectors"), "2");
+}
+
+TEST(Calibrate, RepeatsInheritedBarriersBesideANewBackground) {
+  EXPECT_EQ(value_of(calibrated_to_background(3040, 2, "h200"), "l2.barrier_sectors"), "2");
 }
 
 TEST(Calibrate, ChangesNothingThatAlreadyFits) {

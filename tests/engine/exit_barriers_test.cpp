@@ -7,13 +7,16 @@
 namespace warpsim::test {
 namespace {
 
+std::uint64_t barriers_in(const Rig& rig, const KernelResult& result) {
+  return result.background.l2_sectors - load_gpu(rig.gpu, rig.set).gpu.l2.background_sectors;
+}
+
 /// Each block goes through so many lines of its own.
-std::uint64_t barriers_of(Rig rig, unsigned lines, std::uint32_t site = 0) {
-  rig.set.emplace_back("l2.background_sectors=0");
+std::uint64_t barriers_of(const Rig& rig, unsigned lines, std::uint32_t site = 0) {
   const auto writer = [=](Script& script, std::uint64_t block, unsigned) {
     for (Address line = 0; line < lines; ++line) script.access(site, kArray + (block * lines + line) * kLineBytes, 4);
   };
-  return rig.run(writer).background.l2_sectors;
+  return barriers_in(rig, rig.run(writer));
 }
 
 TEST(ExitBarriers, GoToTheSlicesThatAnSmHasReadOrWritten) {
@@ -36,21 +39,26 @@ TEST(ExitBarriers, StopGrowingOnceEverySliceIsUsed) {
 }
 
 TEST(ExitBarriers, AreCountedRightlyForAnSmBetweenTwoThatHaveUsedEverySlice) {
-  const Rig rig{.gpu = "h200", .set = {"l2.background_sectors=0", "sm.count=3"}, .blocks = 3};
+  const Rig rig{.gpu = "h200", .set = {"sm.count=3"}, .blocks = 3};
   const KernelResult result = rig.run([](Script& script, std::uint64_t block, unsigned) {
     for (Address trip = 0; trip < 400; ++trip) {
       const bool narrow = block == 1;
       script.access(1, kArray + (narrow ? 0 : trip * 4096), narrow ? 4 : kLineBytes).compute(50);
     }
   });
-  EXPECT_EQ(result.background.l2_sectors, 2 * (96 + 1 + 96));
+  EXPECT_EQ(barriers_in(rig, result), 2 * (96 + 1 + 96));
 }
 
 TEST(ExitBarriers, DoNotFollowConstantLoads) {
-  const Rig rig{.gpu = "h200", .sites = {{.space = Space::kConstant}}, .set = {"l2.background_sectors=0"}};
+  const Rig rig{.gpu = "h200", .sites = {{.space = Space::kConstant}}};
   const KernelResult result = rig.run([](Script& script, std::uint64_t, unsigned) { script.access(0, 0, kLineBytes); });
   EXPECT_GT(result.total().l2_reads, 0);
-  EXPECT_EQ(result.background.l2_sectors, 0);
+  EXPECT_EQ(barriers_in(rig, result), 0);
+}
+
+TEST(ExitBarriers, GiveWayToABackgroundThatIsGivenAlone) {
+  EXPECT_EQ(barriers_of({.gpu = "h200", .set = {"l2.background_sectors=9400"}}, 64), 0);
+  EXPECT_EQ(barriers_of({.gpu = "h200", .set = {"l2.background_sectors=9400", "l2.barrier_sectors=2"}}, 64), 32);
 }
 
 TEST(ExitBarriers, AreTheSameInEveryLaunchOnAnH100) { EXPECT_EQ(barriers_of({"h100"}, 64), 0); }

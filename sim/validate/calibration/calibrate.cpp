@@ -284,7 +284,10 @@ Calibration calibrate(const std::string& parent, const std::vector<std::string>&
     if (figure.launches > 0) calibration.errors.push_back(figure);
   }
   for (std::size_t i = 0; i < after.settings.size(); ++i) {
-    if (after.settings[i].value == calibration.start.settings[i].value) continue;
+    // Inherited barriers would give way to a new background.
+    const bool repeated = after.settings[i].key == "l2.barrier_sectors" && after.gpu.l2.barrier_sectors > 0 &&
+                          after.gpu.l2.background_sectors != calibration.start.gpu.l2.background_sectors;
+    if (after.settings[i].value == calibration.start.settings[i].value && !repeated) continue;
     Setting& change = calibration.changes.emplace_back(after.settings[i]);
     if (const auto origin = calibrator.origins().find(change.key); origin != calibrator.origins().end())
       change.origin = origin->second;

@@ -68,11 +68,8 @@ def biased_counters(counters: dict[str, Readings], runs: int) -> list[str]:
 
 def surplus_hits(runs: list[Run]) -> float:
     """L2's hits and misses less its total, on the median launch. They come from different passes."""
-    return statistics.median(
-        launch["lts__t_sectors_lookup_hit.sum"] + launch["lts__t_sectors_lookup_miss.sum"] - launch["lts__t_sectors.sum"]
-        for run in runs
-        for launch in run
-    )
+    hits, misses, total = (f"lts__t_sectors{part}.sum" for part in ("_lookup_hit", "_lookup_miss", ""))
+    return statistics.median(launch[hits] + launch[misses] - launch[total] for run in runs for launch in run)
 
 
 def compare(prefix: Path) -> bool:
