@@ -13,11 +13,11 @@ unsigned slice_of(Address address, unsigned slices) {
 
 }  // namespace
 
-ExitBarriers::ExitBarriers(const LaunchContext& context, const Ledger& ledger)
-    : l2_(context.gpu.l2),
-      context_(context),
+ExitBarriers::ExitBarriers(const LaunchContext& context, const Ledger& ledger, const SectoredCache& l2)
+    : context_(context),
       ledger_(ledger),
-      sms_(l2_.barrier_sectors > 0 ? context.gpu.sm.count : 0) {}
+      l2_(l2),
+      sms_(context.gpu.l2.barrier_sectors > 0 ? context.gpu.sm.count : 0) {}
 
 void ExitBarriers::note(unsigned sm, Delivery sent) {
   UsedSlices& used = sms_[sm];
@@ -25,7 +25,7 @@ void ExitBarriers::note(unsigned sm, Delivery sent) {
     for (const Packet& packet : stretch) {
       // Constants reach L2 through the GPC's cache, as instructions do.
       if (context_.paths[ledger_.row(packet.row).site].route != Route::kConstantCache)
-        used.which.set(slice_of(packet.tag() * l2_.line, l2_.slices));
+        used.which.set(slice_of(l2_.address_of(packet.tag()), context_.gpu.l2.slices));
     }
   }
   used.count = static_cast<unsigned>(used.which.count());
@@ -34,7 +34,7 @@ void ExitBarriers::note(unsigned sm, Delivery sent) {
 std::uint64_t ExitBarriers::lookups() const {
   std::uint64_t slices = 0;
   for (const UsedSlices& used : sms_) slices += used.count;
-  return slices * l2_.barrier_sectors;
+  return slices * context_.gpu.l2.barrier_sectors;
 }
 
 }  // namespace warpsim

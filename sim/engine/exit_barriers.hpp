@@ -6,16 +6,17 @@
 #include <vector>
 
 #include "sim/engine/context.hpp"
+#include "sim/memory/sectored_cache.hpp"
 
 namespace warpsim {
 
 /// Where SMs send them to every slice, they are the same in each launch, and part of `l2.background_sectors`.
 class ExitBarriers {
  public:
-  ExitBarriers(const LaunchContext& context, const Ledger& ledger);
+  ExitBarriers(const LaunchContext& context, const Ledger& ledger, const SectoredCache& l2);
 
   /// Whether the SM's further packets can add to lookups().
-  [[nodiscard]] bool watches(unsigned sm) const { return !sms_.empty() && sms_[sm].count < l2_.slices; }
+  [[nodiscard]] bool watches(unsigned sm) const { return !sms_.empty() && sms_[sm].count < context_.gpu.l2.slices; }
   /// For an SM that it watches. Different SMs' packets may be noted at once.
   void note(unsigned sm, Delivery sent);
   [[nodiscard]] std::uint64_t lookups() const;
@@ -26,9 +27,9 @@ class ExitBarriers {
     unsigned count = 0;
   };
 
-  const L2Spec& l2_;
   const LaunchContext& context_;
   const Ledger& ledger_;
+  const SectoredCache& l2_;
   std::vector<UsedSlices> sms_;  ///< Empty without `l2.barrier_sectors`.
 };
 

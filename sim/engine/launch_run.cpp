@@ -26,7 +26,7 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
       team_(team),
       context_(context_for(gpu, options, workload.launch(), observer)),
       ledger_(workload.launch()),
-      barriers_(context_, ledger_),
+      barriers_(context_, ledger_, l2.cache()),
       dispatcher_(gpu, workload.launch()),
       congestion_(gpu),
       replay_(workload.replay()),

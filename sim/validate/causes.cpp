@@ -76,14 +76,13 @@ class Investigation {
     // Heavy spills multiply the instructions too, but are a large part of them. Code built with -G is mostly moves and
     // arithmetic.
     const auto loads =
-                   measured_.any_of({"l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum", "inst_executed_local_loads"}),
-               stores =
-                   measured_.any_of({"l1tex__t_requests_pipe_lsu_mem_local_op_st.sum", "inst_executed_local_stores"});
+        measured_.any_of({"l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum", "inst_executed_local_loads"});
+    const auto stores =
+        measured_.any_of({"l1tex__t_requests_pipe_lsu_mem_local_op_st.sum", "inst_executed_local_stores"});
     if (3 * (loads.value_or(0) + stores.value_or(0)) > instructions) return std::nullopt;
     return fmt::format(
         "The hardware ran {:.0f} times the instructions, with local traffic that the input lacks. That is probably a "
-        "build with "
-        "-G, which keeps variables in local memory: profile one with -lineinfo instead.",
+        "build with -G, which keeps variables in local memory: profile one with -lineinfo instead.",
         ratio);
   }
 
@@ -205,8 +204,7 @@ class Investigation {
     // So many more hits from L1's reads are the kernel's own.
     if (measured_more_hits(gap) && any_mismatch(kL2Hits)) return std::nullopt;
     return "L2 and DRAM counters include memory barriers, instruction fetches and the profiler's own accesses, which "
-           "vary by some "
-           "thousands of sectors from launch to launch. They weigh less in a larger launch.";
+           "vary by some thousands of sectors from launch to launch. They weigh less in a larger launch.";
   }
 
   Explanation dirty_data(const Comparison& gap) {

@@ -1,5 +1,5 @@
 // The barriers that end a launch. An H200 counts 564 in lts__t_sectors_op_membar for an empty kernel, and the figures
-// here are what it counts beyond those.
+// here are beyond those: measured, or two for each slice where they are written as a product.
 #include <gtest/gtest.h>
 
 #include "tests/engine/rig.hpp"
