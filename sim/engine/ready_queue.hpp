@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <limits>
+#include <utility>
 #include <vector>
 
 #include "sim/core/prefetch.hpp"
@@ -27,7 +28,9 @@ class ReadyQueue {
 
   /// For a slot that is not in the queue. `ready` is not before the latest rebase().
   void add(unsigned slot, Cycle ready) {
-    const std::uint32_t key = key_for(ready) | slot;
+    if (ready - base_ > kHorizon) [[unlikely]]
+      ready = put_off(slot, ready);
+    const std::uint32_t key = static_cast<std::uint32_t>(ready - base_) << kSlotBits | slot;
     put(slot, key);
     // With a branch, the processor goes on to the next turn before it knows this one's times.
     if (key < least_) [[unlikely]] {
@@ -37,6 +40,7 @@ class ReadyQueue {
   }
   void prefetch() const { prefetch_memory(rows_.data(), rows_.size() * sizeof(Row)); }
 
+  /// A time that is millions of cycles ahead shows as an earlier one, until a rebase() comes near it.
   [[nodiscard]] Entry earliest() const {
     return least_ == kAbsent ? Entry{} : Entry{base_ + (least_ >> kSlotBits), least_ % (1U << kSlotBits)};
   }
@@ -72,6 +76,7 @@ class ReadyQueue {
       }
     }
     base_ += shift;
+    for (const Entry& entry : std::exchange(beyond_horizon_, {})) add(entry.slot, std::max(entry.ready, base_));
     find_earliest();
   }
 
@@ -95,11 +100,18 @@ class ReadyQueue {
     return static_cast<std::uint32_t>(std::min(time - base_, kHorizon)) << kSlotBits;
   }
 
+  /// Returns the latest time that a key can hold.
+  [[gnu::cold, gnu::noinline]] Cycle put_off(unsigned slot, Cycle ready) {
+    beyond_horizon_.push_back({ready, slot});
+    return base_ + kHorizon;
+  }
+
   void put(unsigned slot, std::uint32_t key) { reinterpret_cast<std::uint32_t*>(rows_.data())[slot] = key; }
 
   std::vector<Row> rows_;
   Cycle base_ = 0;
   std::uint32_t least_ = kAbsent;
+  std::vector<Entry> beyond_horizon_;
 };
 
 }  // namespace warpsim

@@ -45,6 +45,16 @@ TEST(ReadyQueue, KeepsItsTimesWhenRebased) {
   EXPECT_EQ(drain(queue), (std::vector<unsigned>{1, 2}));
 }
 
+TEST(ReadyQueue, KeepsTimesThatAKeyCannotHold) {
+  constexpr Cycle kFar = 5'000'000'000;
+  ReadyQueue queue(8);
+  queue.add(1, kFar + 7);
+  queue.add(2, kFar);
+  for (Cycle now = 0; now != queue.earliest().ready; queue.rebase(now)) now = queue.earliest().ready;
+  EXPECT_EQ(queue.earliest().ready, kFar);
+  EXPECT_EQ(drain(queue), (std::vector<unsigned>{2, 1}));
+}
+
 // Each SM sends more than a page to each of two ranges, numbering its packets on from those of the SM before it.
 TEST(Crossbar, DeliversInSmOrderWhicheverThreadRanEach) {
   constexpr unsigned kSets = 10, kPackets = 100;
