@@ -43,6 +43,7 @@ struct Site {
   std::uint64_t pc = 0;      ///< Offset in the machine code, for traces.
   bool spill = false;        ///< Local traffic that saves or restores a register, placed by estimate.
   bool placeholder = false;  ///< Its address, or a branch leading to it, depended on contents that nobody supplied.
+  bool unread = false;       ///< A store whose data no request of the launch reads. Saying so only saves time.
 };
 
 /// Lower-case names, as reports and the text trace print them.

@@ -43,7 +43,8 @@ Path path_of(const Gpu& gpu, const Site& site, CacheOperator default_loads) {
             .op = site.op,
             .width = site.width,
             .route = route_of(gpu, site, default_loads),
-            .evict_first = site.cache == CacheOperator::kStreaming};
+            .evict_first = site.cache == CacheOperator::kStreaming,
+            .unread = site.unread};
   if (path.route == Route::kBypass) {
     path.write = {WritePolicy::kEvict, false};
   } else if (site.space == Space::kLocal) {

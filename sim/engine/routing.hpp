@@ -25,6 +25,7 @@ struct Path {
   WriteRule write;
   std::uint8_t shortcuts = 0;
   bool buffered = false;          ///< A store that passes the write buffer.
+  bool unread = false;            ///< As Site::unread, so that a usual L1 need not note which bytes it has.
   std::uint16_t shape_class = 0;  ///< All of the path that a Shape depends on.
 };
 

@@ -38,7 +38,17 @@ void SmCaches::start_epoch(Worker& worker, const SmCaches* next) {
     if (next != nullptr) worker.next_written = Trickle(next->l1_.written_memory());
   }
   if (context_.blocks_left_out > 0) stale_lines_.top_up(l1_, context_.blocks_left_out);
+  // The other half of a stamp's range is for this epoch and its latencies.
+  if (context_.epoch.start - stamps_from_ >= 1U << 31) restart_stamps(context_.epoch.start);
   port_.start_epoch(worker);
+}
+
+void SmCaches::restart_stamps(Cycle now) {
+  const Cycle shift = now - std::exchange(stamps_from_, now);
+  const auto lower = [&](TagArray::Slot slot) { slot.stamp() -= std::min<Cycle>(slot.stamp(), shift); };
+  l1_.for_each_line(lower);
+  for (const SectoredCache& cache : textures_) cache.for_each_line(lower);
+  if (constant_) constant_->for_each_line(lower);
 }
 
 void SmCaches::end_launch(Worker& worker) {
@@ -53,17 +63,16 @@ void SmCaches::end_launch(Worker& worker) {
 }
 
 void SmCaches::read(const Flight& flight, const SectoredCache& cache, Accesses accesses, std::uint64_t lines) {
-  Outcome outcome{.longest_wait = cache.spec().latency};
+  Outcome outcome;
   for (const LineAccess& access : accesses) {
     cache.for_each_tag(access, lines, [&](const TagAccess& part) {
       read_tag<false>(flight, cache, part, outcome, [&](Miss miss) {
         ++activity_.misses;
-        *miss.stamp =
-            static_cast<std::uint32_t>(CrossbarPort::Reads<false>(port_, flight).send(miss.line, miss.sectors));
+        *miss.stamp = stamp_for(CrossbarPort::Reads<false>(port_, flight).send(miss.line, miss.sectors));
       });
     });
   }
-  outcome.add_to_read(flight);
+  finish_read(flight, cache, outcome);
 }
 
 void SmCaches::write(const Flight& flight, Accesses accesses, std::uint64_t lines) {
@@ -104,7 +113,7 @@ void SmCaches::access(const Flight& flight, Accesses accesses, std::uint64_t lin
   if (accesses.empty()) return;
   const Path& path = flight.channel.path;
   activity_.lookups += accesses.size();
-  if (path.op == Operation::kStore) activity_.count_store(accesses);
+  if (path.op == Operation::kStore) activity_.count_store(path, accesses);
   const unsigned shortcuts = accesses.size() <= kWarpSize ? path.shortcuts : 0;
   if ((shortcuts & kUsualLoad) != 0) return read_many(flight, accesses, lines);
   if ((shortcuts & kUsualStore) != 0) return write_many(flight, accesses, lines);

@@ -44,7 +44,7 @@ class SmCaches {
   /// Of some look-ups of one request.
   struct Outcome {
     std::uint64_t lookups = 0, misses = 0;  ///< In the cache's own sectors.
-    std::uint32_t longest_wait = 0;         ///< For a sector that hits.
+    std::uint32_t last_fill = 0;            ///< The latest stamp of a line that hit.
 
     void count(const SectoredCache& cache, SectorMask wanted, SectorMask missed) {
       const int shift = std::countr_zero(cache.spec().sector / kSectorBytes);
@@ -55,11 +55,20 @@ class SmCaches {
       traffic.l1_lookups += lookups;
       traffic.l1_hits += lookups - misses;
     }
-    void add_to_read(const Flight& flight) const {
-      add_to(*flight.channel.traffic);
-      flight.issuer.arrival = std::max(flight.issuer.arrival, flight.now + longest_wait);
-    }
   };
+
+  // A line's stamp is when its latest fill arrives, in 32 bits: the cycles since stamps_from_, or 0 for any before.
+  [[nodiscard]] std::uint32_t stamp_for(Cycle arrival) const {
+    return static_cast<std::uint32_t>(arrival - stamps_from_);
+  }
+  /// Moves stamps_from_ up to `now`.
+  [[gnu::cold]] void restart_stamps(Cycle now);
+  /// A sector on its way counts as a hit, but the warp waits for it.
+  void finish_read(const Flight& flight, const SectoredCache& cache, const Outcome& outcome) const {
+    outcome.add_to(*flight.channel.traffic);
+    flight.issuer.arrival =
+        std::max({flight.issuer.arrival, flight.now + cache.spec().latency, stamps_from_ + outcome.last_fill});
+  }
 
   // What a line does in a cache. Most requests take a usual path through usual caches with no observer. For them these
   // are compiled a second time, with kUsual, which leaves out all other cases.
@@ -100,22 +109,20 @@ class SmCaches {
   [[gnu::noinline]] void announce(const Flight& flight, const SectoredCache& cache, TagAccess part, Lookup lookup,
                                   bool write) const;
 
-  /// Stamps keep 32 bits of the clock; one that seems further ahead than this is from the past.
-  static constexpr std::uint32_t kLongestWait = 1 << 16;
-
   const LaunchContext& context_;
   unsigned sm_;
   Worker* worker_ = nullptr;  ///< Of this epoch.
   SectoredCache l1_;
   CrossbarPort port_;
+  Cycle stamps_from_ = 0;
   /// Whether the ways that are still empty stand for local lines that an earlier run of the kernel left there.
   bool local_lines_kept_;
   /// Counted in lines.
   struct Activity {
     unsigned lookups = 0, misses = 0, partial_writes = 0;
 
-    void count_store(Accesses accesses) {
-      if (accesses.front().sectors != accesses.front().complete) partial_writes += accesses.size();
+    void count_store(const Path& path, Accesses accesses) {
+      if (accesses.front().sectors != accesses.front().complete && !path.unread) partial_writes += accesses.size();
     }
   };
   Activity activity_, latest_;  ///< In this epoch, and in the last.
@@ -135,18 +142,18 @@ inline void SmCaches::read_usual(const Flight& flight, Accesses accesses, std::u
 
 inline void SmCaches::read_one(const Flight& flight, const LineAccess& access, std::uint64_t lines) {
   SectoredCache l1 = l1_.local_copy<true, kUsualL1>();
-  Outcome outcome{.longest_wait = l1.spec().latency};
+  Outcome outcome;
   l1.for_each_tag(access, lines, [&](const TagAccess& part) {
     read_tag<true>(flight, l1, part, outcome, [&](Miss miss) {
       *miss.stamp = fetch_one(flight.channel, flight.issuer, flight.now, miss.line, miss.sectors);
     });
   });
-  outcome.add_to_read(flight);
+  finish_read(flight, l1, outcome);
 }
 
 inline void SmCaches::write_usual(const Flight& flight, Accesses accesses, std::uint64_t lines) {
   activity_.lookups += accesses.size();
-  activity_.count_store(accesses);
+  activity_.count_store(flight.channel.path, accesses);
   if (accesses.size() == 1) [[likely]]
     return write_one(flight.channel, flight.issuer, flight.now, accesses.front(), lines);
   if (accesses.size() > kFewLines) return write_many(flight.copy(), accesses, lines);
@@ -161,13 +168,9 @@ void SmCaches::read_tag(const Flight& flight, const SectoredCache& cache, const 
   };
   const auto finish = [&](const Lookup& lookup) {
     outcome.count(cache, lookup.wanted, lookup.missed);
-    // The stamp is when the line's latest fill arrives. A sector on its way counts as a hit, but the warp waits.
     std::uint32_t& stamp = lookup.slot.stamp();
     if (lookup.tag_hit && lookup.missed == 0) {
-      // Whether it has arrived is a toss-up, so this takes no branch.
-      const std::uint32_t wait = stamp - static_cast<std::uint32_t>(flight.now);
-      const unsigned pending = unsigned{wait < kLongestWait} & unsigned{stamp != 0};
-      outcome.longest_wait = std::max(outcome.longest_wait, wait * pending);
+      outcome.last_fill = std::max(outcome.last_fill, stamp);
     } else {
       fetch(Miss{cache.line_of(part.tag), lookup.fetched, &stamp});
     }

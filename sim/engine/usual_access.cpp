@@ -10,14 +10,15 @@ WARPSIM_WIDE_VECTORS std::uint32_t SmCaches::fetch_one(const Channel& channel, I
                                                        std::uint64_t line, SectorMask sectors) {
   ++activity_.misses;
   Flight flight{channel, *worker_, issuer, now};
-  return static_cast<std::uint32_t>(CrossbarPort::Reads<true>(port_, flight).send(line, sectors));
+  return stamp_for(CrossbarPort::Reads<true>(port_, flight).send(line, sectors));
 }
 
 WARPSIM_WIDE_VECTORS void SmCaches::write_one(const Channel& channel, Issuer& issuer, Cycle now,
                                               const LineAccess& access, std::uint64_t lines) {
   Flight flight{channel, *worker_, issuer, now};
   SectoredCache l1 = l1_.local_copy<true, kUsualL1>();
-  l1.for_each_tag(access, lines, [&](const TagAccess& part) {
+  l1.for_each_tag(access, lines, [&](TagAccess part) {
+    if (channel.path.unread) part.complete = part.sectors;
     Outcome outcome;
     CrossbarPort::Link link(write_tag<true>(flight, l1, part, outcome));
     outcome.add_to(*channel.traffic);
@@ -28,7 +29,7 @@ WARPSIM_WIDE_VECTORS void SmCaches::write_one(const Channel& channel, Issuer& is
 WARPSIM_WIDE_VECTORS void SmCaches::read_many(const Flight& flight, Accesses accesses, std::uint64_t lines) {
   flight.worker.next_tags.step();
   SectoredCache l1 = l1_.local_copy<true, kUsualL1>();
-  Outcome outcome{.longest_wait = l1.spec().latency};
+  Outcome outcome;
   std::array<Miss, kWarpSize> misses;
   Miss* end = misses.data();
   for (const LineAccess& access : accesses) {
@@ -36,13 +37,12 @@ WARPSIM_WIDE_VECTORS void SmCaches::read_many(const Flight& flight, Accesses acc
       read_tag<true>(flight, l1, part, outcome, [&](Miss miss) { *end++ = miss; });
     });
   }
-  outcome.add_to_read(flight);
+  finish_read(flight, l1, outcome);
   if (end == misses.data()) return;
 
   activity_.misses += end - misses.data();
   CrossbarPort::Reads<true> reads(port_, flight);
-  for (const Miss& miss : std::span(misses.data(), end))
-    *miss.stamp = static_cast<std::uint32_t>(reads.send(miss.line, miss.sectors));
+  for (const Miss& miss : std::span(misses.data(), end)) *miss.stamp = stamp_for(reads.send(miss.line, miss.sectors));
 }
 
 WARPSIM_WIDE_VECTORS void SmCaches::write_many(const Flight& flight, Accesses accesses, std::uint64_t lines) {
@@ -51,11 +51,16 @@ WARPSIM_WIDE_VECTORS void SmCaches::write_many(const Flight& flight, Accesses ac
   Outcome outcome;
   std::array<CrossbarPort::Link, kWarpSize> links;
   CrossbarPort::Link* link = links.data();
-  for (const LineAccess& access : accesses) {
-    l1.for_each_tag(access, lines, [&](const TagAccess& part) {
-      *link++ = CrossbarPort::Link(write_tag<true>(flight, l1, part, outcome));
-    });
-  }
+  const auto write_tags = [&](bool unread) {
+    for (const LineAccess& access : accesses) {
+      l1.for_each_tag(access, lines, [&](TagAccess part) {
+        if (unread) part.complete = part.sectors;
+        *link++ = CrossbarPort::Link(write_tag<true>(flight, l1, part, outcome));
+      });
+    }
+  };
+  // Two copies of the loop, one without the byte masks.
+  flight.channel.path.unread ? write_tags(true) : write_tags(false);
   outcome.add_to(*flight.channel.traffic);
   for (unsigned step = 0; step < 3; ++step) flight.worker.next_written.step();
 

@@ -36,7 +36,7 @@ struct Drain {
   std::uint64_t line = 0;
   SectorMask fills = 0;     ///< Partly written sectors, whose other bytes must be read first.
   SectorMask writes = 0;    ///< Dirty sectors.
-  std::uint32_t owner = 0;  ///< Of the line's last write.
+  std::uint32_t owner = 0;  ///< Of the line's last write; 0 if it is clean.
 };
 
 struct WriteRule {
@@ -203,6 +203,7 @@ class SectoredCache {
     drain(line);
     const SectorMask fills = line.fills;
     slot.state() = narrow((slot.state() | fills) & ~(kAllSectors << kDirtyShift | fills << kPartialShift));
+    slot.owner() = 0;
     slot.unmark<TagArray::kDirty | TagArray::kPartial>();
   }
 
@@ -270,9 +271,7 @@ class SectoredCache {
     lookup.slot = tags_.victim(access.set, access.tag);
     if (lookup.slot.state() != 0) lookup.evicted_tag = lookup.slot.tag();
     if (dirty_lines_ == DirtyLines::kMany) {
-      Drain victim = drain_of(lookup.slot);
-      victim.owner &= 0U - unsigned{victim.writes != 0};  // a clean line's is out of date
-      drain(victim);
+      drain(drain_of(lookup.slot));
       return tags_.place<TagArray::kDirty | TagArray::kPartial>(access.set, lookup.slot, access.tag);
     }
     clean(lookup.slot, drain);

@@ -31,6 +31,27 @@ TEST(Scheduling, OtherWarpsIssueWhileOneWaitsForItsLoad) {
   EXPECT_THAT(log.sites, ElementsAre(0, 0, 0, 1, 1, 1));
 }
 
+// L1 keeps only 32 bits of the time at which a line arrives.
+TEST(Scheduling, AHitWaitsOnlyForAFillThatIsStillOnItsWay) {
+  constexpr std::uint64_t kInstructions = 1 << 22;
+  const Rig rig{.gpu = "h100", .set = {"sm.instruction_latency=64"}};  // 2^28 cycles for those
+  const auto cycles_of = [&](int pauses, const std::function<void(Script&)>& then) {
+    const auto writer = [&](Script& script, std::uint64_t, unsigned) {
+      script.access(0, kArray, 4).wait();
+      for (int pause = 0; pause < pauses; ++pause) script.compute(kInstructions);
+      then(script);
+    };
+    return rig.run(writer).cycles;
+  };
+  for (const int pauses : {1, 8, 9, 15, 16, 17, 40}) {
+    const Cycle idle = cycles_of(pauses, [](Script&) {});
+    EXPECT_GE(idle, Cycle{64} * kInstructions * pauses);
+    // The same line again is in L1. Another takes DRAM's 835 cycles, give or take half.
+    EXPECT_LT(cycles_of(pauses, [](Script& script) { script.access(0, kArray, 4); }) - idle, 200) << pauses;
+    EXPECT_NEAR(cycles_of(pauses, [](Script& script) { script.access(0, 2 * kArray, 4); }) - idle, 850, 450) << pauses;
+  }
+}
+
 TEST(Scheduling, ABlockStartsOnlyWhenThereIsRoom) {
   OrderLog log;
   const Rig rig{.gpu = "v100", .set = {"sm.count=1", "sm.max_blocks=2"}, .blocks = 3, .observer = &log};

@@ -4,7 +4,9 @@
 
 #include "sim/kernel/compile/assemble.hpp"
 #include "sim/kernel/compile/counters.hpp"
+#include "sim/kernel/compile/plain_loops.hpp"
 #include "sim/kernel/compile/translate.hpp"
+#include "sim/kernel/compile/unread_stores.hpp"
 #include "sim/kernel/compile/waits.hpp"
 
 namespace warpsim::ir {
@@ -21,6 +23,8 @@ Program compile(Kernel kernel, Bounds bounds, Keep keep) {
   find_counters(graph);
   const Prologues prologues = schedule(graph);
   assemble(program, prologues, assign_slots(graph));
+  find_plain_loops(program);
+  mark_unread_stores(program);
   return program;
 }
 

@@ -33,6 +33,7 @@ enum class Form : std::uint8_t {
   kFixedRequest,   ///< Unguarded and unchecked, with a term from the thread bank and then one from the block bank.
   kMovingRequest,  ///< The same, and then one from the warp bank.
   kIncrement,      ///< Adds the constant to its own slot, in 64 bits.
+  kPlainLoop,      ///< The wait of a PlainLoop, whose index is the step's `result`.
 };
 
 /// The fields mean what a Node's do.
@@ -72,6 +73,25 @@ struct Loop {
   Type counter_type = Type::kS64;
 };
 
+/// A loop that is, in this order: a branch that leaves it, requests that have a Form, a wait that not every trip makes,
+/// increments, and its repeat. One trip's requests can be copied from the last one's.
+struct PlainLoop {
+  struct Rising {
+    Ref ref;
+    std::uint64_t gain = 0;  ///< In each trip.
+  };
+  struct Move {
+    std::uint64_t bytes = 0;         ///< From where the request was in the last trip.
+    std::uint32_t instructions = 0;  ///< Since the request or wait before it.
+  };
+
+  Type type = Type::kS64;
+  std::uint8_t goes_on = 0;  ///< The orders of the tested values that start another trip.
+  std::array<Rising, 2> tested{};
+  std::vector<Move> requests;
+  std::vector<Rising> increments;
+};
+
 struct Program {
   Kernel kernel;
   Bounds bounds = Bounds::kError;
@@ -82,6 +102,7 @@ struct Program {
   std::array<Index, 3> slots{};  ///< By Bank.
   std::vector<SlotSet> live;     ///< For each step that a branch leads to.
   std::vector<Loop> loops;
+  std::vector<PlainLoop> plain_loops;
   bool polls = false;  ///< Whether any loop does.
   bool checks_barriers = false;
 

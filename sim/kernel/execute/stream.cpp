@@ -197,7 +197,12 @@ void KernelStream::advance(unsigned index, Burst& burst) {
         next = steps_ + jump(warp, step.targets[0]);
         continue;
       case Code::kWait:
-        if (!warp.loading || ++warp.waits_skipped < step.constant) continue;
+        if (!warp.loading) continue;
+        if (step.form == Form::kPlainLoop) {
+          copy_trips(step, warp, burst);
+          instructions = burst.instructions;
+        }
+        if (++warp.waits_skipped < step.constant) continue;
         warp.finish_waiting();
         return stop(Stop::kWait);
       case Code::kRepeat:

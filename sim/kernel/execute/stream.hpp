@@ -1,6 +1,6 @@
 // The interpreter: runs the warps of one resident block, a burst at a time.
-// stream.cpp has the main loop, stream_memory.cpp the accesses, stream_control.cpp barriers, loops and spinning, and
-// stream_leaps.cpp the skipping of trips.
+// stream.cpp has the main loop, stream_memory.cpp the accesses, stream_control.cpp barriers, loops and spinning,
+// stream_plain_loops.cpp the copying of trips, and stream_leaps.cpp the skipping of them.
 #pragma once
 
 #include <array>
@@ -102,6 +102,8 @@ class KernelStream final : public BlockStream {
   static bool request_quickly(const Step& step, Warp& warp, Burst& burst);
   static bool calculate_quickly(Code code, const Step& step, Warp& warp);
   [[gnu::noinline]] void calculate(const Step& step, Warp& warp, LaneMask lanes);
+  /// At a wait of Form::kPlainLoop: runs whole trips, as far as it can, up to the same wait in the trip that makes it.
+  [[gnu::noinline]] void copy_trips(const Step& wait, Warp& warp, Burst& burst) const;
   /// Any step that is too rare to be worth inlining. It may change Warp::next.
   [[gnu::noinline]] std::optional<Stop> run_other(const Step& step, Warp& warp, Burst& burst);
 
