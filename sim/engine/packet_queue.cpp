@@ -20,6 +20,8 @@ void PacketQueues::turn_page(End& end) {
       stock_.push_back(&page);
   }
   PacketPage* const page = stock_[used_++];
+  // A queue that has just had a byte mask will soon have more.
+  if (end.next != nullptr && end.next[-1].is(Packet::kMasked)) prefetch_for_writing(&page->masks, sizeof page->masks);
   pages_[&end - ends_.data()].push_back(page);
   end = {page->packets.data(), page->packets.data() + PacketPage::kPackets};
   if (used_ < stock_.size()) prefetch_for_writing(&stock_[used_]->packets, sizeof page->packets);
