@@ -65,6 +65,18 @@ TEST(Recordings, ValidationFaultsNothingButTheCacheModel) {
   }
 }
 
+TEST(Recordings, WhatOneLacksIsNoMismatchAgainstAnotherProfile) {
+  const ScratchFolder folder;
+  Recording profile = read_recording(recording_path("plain"));
+  profile.folder = folder.path();
+  for (RecordedLaunch& launch : profile.launches) launch.unseen.clear();
+  write_recording(profile);
+  const ProcessResult result = test::run_warpsim(
+      {"validate", recording_path("plain"), "--counters", folder.path(), "--kernel", "spilling|texture_copy"});
+  EXPECT_EQ(result.status, 0) << result.out;
+  EXPECT_THAT(result.out, testing::HasSubstr("The recording has 2,048 fewer"));
+}
+
 TEST(Recordings, BulkCopiesBringTheirTrafficToL2) {
   const Recording recording = read_recording(recording_path("bulk"));
   const nlohmann::json report = test::run_warpsim_json({"run", recording.folder, "--exact", "--no-advice"});

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
+#include <span>
 
 #include "sim/report/wording.hpp"
 #include "sim/validate/pairing.hpp"
@@ -18,6 +20,15 @@ namespace {
 
 using validate::MeasuredKernel;
 using validate::Measurement;
+
+/// The first of `launches` that has this name and addresses, or null. They then begin after it.
+const RecordedLaunch* take_traced(std::span<const RecordedLaunch>& launches, const std::string& name) {
+  const auto found = std::ranges::find_if(
+      launches, [&](const RecordedLaunch& launch) { return launch.name == name && !launch.trace.empty(); });
+  if (found == launches.end()) return nullptr;
+  launches = {found + 1, launches.end()};
+  return &*found;
+}
 
 /// There is one way to pair launches for each kind of input: a recording, a trace, and source.
 class ValidationRun {
@@ -141,9 +152,15 @@ class ValidationRun {
         validate::kernels_named(measurement, arguments_.value("kernel").value_or(""));
     validate::LaunchPairing pairing(kernels);
     std::vector<std::string> unmeasured;
+    const Recording recording = is_recording(path_) ? read_recording(path_) : Recording();
+    std::span<const RecordedLaunch> recorded = recording.launches;
     while (const std::unique_ptr<Workload> workload = trace.next()) {
-      if (const MeasuredKernel* const measured = pairing.take(workload->launch())) {
-        judge(*workload, *measured, simulate(*workload, *measured));
+      const RecordedLaunch* const own = take_traced(recorded, workload->launch().name);
+      if (const MeasuredKernel* const paired = pairing.take(workload->launch())) {
+        // What a recording's addresses lack, they lack against any profile.
+        MeasuredKernel measured = *paired;
+        if (own != nullptr && !own->unseen.empty()) measured.unseen = own->unseen;
+        judge(*workload, measured, simulate(*workload, measured));
       } else {
         unmeasured.push_back(validate::bare_kernel_name(workload->launch().name));
       }
