@@ -11,8 +11,10 @@ namespace warpsim {
 namespace {
 
 constexpr std::uint64_t kIssueSteps = 256;
-/// These keep a warp that never stalls from having the SM to itself, and its packets within bounds.
-constexpr unsigned kMostBurstsInTurn = 16, kMostOverrun = 1024;
+/// How long a warp with local memory stays favoured, fitted to the L1 hits of kernels that spill.
+constexpr unsigned kMostBurstsInTurn = 4;
+/// Cycles past the epoch's end, which keeps its packets within bounds.
+constexpr unsigned kMostOverrun = 1024;
 
 }  // namespace
 

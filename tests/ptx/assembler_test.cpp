@@ -214,6 +214,21 @@ TEST_F(Spills, EachRunsAsOftenAsItsMachineLoop) {
   EXPECT_THAT(result.launch.notes, Contains(HasSubstr("is an estimate")));
 }
 
+// By their lines, the restore would come before the spill, and find nothing.
+TEST_F(Spills, KeepTheOrderOfTheMachineCode) {
+  use_machine_code(report, listing_of({{0, ".L_x_0:"},
+                                       {5, "STL [R1+0x10], R2"},
+                                       {4, "LDL R2, [R1+0x10]"},
+                                       {4, "IADD3 R2, R2, 0x1, RZ"},
+                                       {6, "@P0 BRA `(.L_x_0)"},
+                                       {7, "STG.E desc[UR4][R4.64], R2"}}));
+  const Traffic restores = simulate(text, one_warp("1")).total_if([](const Site& site, const SiteTraffic&) {
+    return site.spill && site.op == Operation::kLoad;
+  });
+  EXPECT_EQ(restores.l1_lookups, 4);
+  EXPECT_EQ(restores.l1_hits, 4);
+}
+
 TEST_F(Spills, WithoutNvdisasmTheStaticSizeIsALowerBound) {
   use_machine_code(report, "");
   const KernelResult result = simulate(text, one_warp("10"));

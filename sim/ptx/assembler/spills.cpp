@@ -127,17 +127,27 @@ class SpillPlacer {
 
     const unsigned iterations = depth.value_or(0) > 0 ? iterations_in(block) : 1;
     std::array<unsigned, 2> seen{};
+    std::vector<Spill> in_order;
+    std::vector<std::size_t> anchors;
     for (std::size_t i = 0; i < block.size(); ++i) {
       const MachineInstruction& instruction = block[i];
       if (in_winner(origins[i])) anchor = *origins[i];
       if (!listing_.is_spill(instruction)) continue;
       const bool load = instruction.is(Space::kLocal, Operation::kLoad);
       if (seen[load ? 1 : 0]++ % iterations != 0) continue;
-      spills_[instruction.guarded ? origins[i].value_or(anchor) : anchor].push_back(
-          {load ? Operation::kLoad : Operation::kStore, instruction.width(),
-           *instruction.frame_offset - (depth ? first_offset_ : 0),
-           instruction.opcode.find(".LU") != std::string::npos});
+      const Spill spill{load ? Operation::kLoad : Operation::kStore, instruction.width(),
+                        *instruction.frame_offset - (depth ? first_offset_ : 0),
+                        instruction.opcode.find(".LU") != std::string::npos};
+      if (instruction.guarded && origins[i] && !in_winner(origins[i])) {
+        spills_[*origins[i]].push_back(spill);
+      } else {
+        in_order.push_back(spill);
+        anchors.push_back(anchor);
+      }
     }
+    // ptxas reorders the block's instructions, but a slot's spills and restores make sense only in its order.
+    std::ranges::sort(anchors);
+    for (std::size_t i = 0; i < anchors.size(); ++i) spills_[anchors[i]].push_back(in_order[i]);
   }
 
   /// How many iterations of the PTX's loop a machine block holds.
