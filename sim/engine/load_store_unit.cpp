@@ -79,12 +79,15 @@ void LoadStoreUnit::offer_sample(const Request& request, Channel& channel, const
     *sample = {issuer.block, issuer.warp, request.mask, hardware_addresses(channel, request)};
 }
 
-// Each warp slot has its own area, which the slot's next warp reuses.
+// Each warp slot has its own area, which the slot's next warp reuses. The areas are whole stacks apart, so the frames
+// at their ends do not fill L1's sets evenly, as they would side by side. Where they fall is not known.
 Address LoadStoreUnit::local_area(unsigned warp_slot, Address offset) const {
   constexpr std::uint64_t kLargestFrame = 16 * kMiB;
+  constexpr unsigned kSpareLines = 4096;  // several times as many as any L1 has sets
   const std::uint64_t slot = std::uint64_t{sm_} * context_.gpu.sm.max_warps + warp_slot;
   const std::uint64_t frame = round_up(std::min(context_.launch.local_bytes, kLargestFrame), 4);
-  return offset < frame ? kLocalBase + slot * frame * kWarpSize : 2 * kLocalBase + slot * kLargestFrame * kWarpSize;
+  if (offset >= frame) return 2 * kLocalBase + slot * kLargestFrame * kWarpSize;
+  return kLocalBase + slot * frame * kWarpSize + (slot * kSpareLines + scatter(slot, kSpareLines)) * kLineBytes;
 }
 
 void LoadStoreUnit::access_local(Flight& flight, const Request& request, const ShapeCache::Entry*& latest) {

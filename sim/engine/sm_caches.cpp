@@ -67,7 +67,6 @@ void SmCaches::read(const Flight& flight, const SectoredCache& cache, Accesses a
   for (const LineAccess& access : accesses) {
     cache.for_each_tag(access, lines, [&](const TagAccess& part) {
       read_tag<false>(flight, cache, part, outcome, [&](Miss miss) {
-        ++activity_.misses;
         *miss.stamp = stamp_for(CrossbarPort::Reads<false>(port_, flight).send(miss.line, miss.sectors));
       });
     });
@@ -128,16 +127,6 @@ void SmCaches::access(const Flight& flight, Accesses accesses, std::uint64_t lin
       path.op == Operation::kStore ? write(flight, accesses, lines) : modify(flight, accesses, lines);
     }
   });
-}
-
-// A register's last restore is also marked so. The more that L1 is missing, the likelier it is that a warp of another
-// scheduler takes the way before this one stores to it again.
-void SmCaches::end_use(const Flight& flight, const SectoredCache& cache, TagAccess part, TagArray::Slot slot) {
-  const bool taken = flight.channel.path.space == Space::kLocal && SectoredCache::dirty(slot) == 0 &&
-                     scatter(part.tag + flight.now, latest_.lookups) < context_.gpu.sm.schedulers * latest_.misses;
-  if (!taken) return cache.evict_first(part, slot);
-  cache.drop(part, slot);
-  local_lines_kept_ = false;
 }
 
 const SectoredCache& SmCaches::read_only_cache(const Flight& flight) {

@@ -102,8 +102,6 @@ class SmCaches {
   /// Atomics run in L2, and leave no stale copy in L1.
   void modify(const Flight& flight, Accesses accesses, std::uint64_t lines);
 
-  /// After a streaming read.
-  [[gnu::noinline]] void end_use(const Flight& flight, const SectoredCache& cache, TagAccess part, TagArray::Slot slot);
   const SectoredCache& read_only_cache(const Flight& flight);
   [[gnu::noinline]] void write_back(const Flight& flight, Drain drain);
   [[gnu::noinline]] void announce(const Flight& flight, const SectoredCache& cache, TagAccess part, Lookup lookup,
@@ -119,7 +117,7 @@ class SmCaches {
   bool local_lines_kept_;
   /// Counted in lines.
   struct Activity {
-    unsigned lookups = 0, misses = 0, partial_writes = 0;
+    unsigned lookups = 0, partial_writes = 0;
 
     void count_store(const Path& path, Accesses accesses) {
       if (accesses.front().sectors != accesses.front().complete && !path.unread) partial_writes += accesses.size();
@@ -181,7 +179,10 @@ void SmCaches::read_tag(const Flight& flight, const SectoredCache& cache, const 
     Lookup lookup = cache.read(part, drain);
     finish(lookup);
     if (context_.observer != nullptr) announce(flight, cache, part, lookup, false);
-    if (flight.channel.path.evict_first) end_use(flight, cache, part, lookup.slot);
+    if (!flight.channel.path.evict_first) return;
+    cache.evict_first(part, lookup.slot);
+    // A register's last restore is marked so, and the lines of an earlier run will then have been the first to go.
+    if (flight.channel.path.space == Space::kLocal) local_lines_kept_ = false;
   }
 }
 

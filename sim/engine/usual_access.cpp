@@ -8,7 +8,6 @@ namespace warpsim {
 
 WARPSIM_WIDE_VECTORS std::uint32_t SmCaches::fetch_one(const Channel& channel, Issuer& issuer, Cycle now,
                                                        std::uint64_t line, SectorMask sectors) {
-  ++activity_.misses;
   Flight flight{channel, *worker_, issuer, now};
   return stamp_for(CrossbarPort::Reads<true>(port_, flight).send(line, sectors));
 }
@@ -40,7 +39,6 @@ WARPSIM_WIDE_VECTORS void SmCaches::read_many(const Flight& flight, Accesses acc
   finish_read(flight, l1, outcome);
   if (end == misses.data()) return;
 
-  activity_.misses += end - misses.data();
   CrossbarPort::Reads<true> reads(port_, flight);
   for (const Miss& miss : std::span(misses.data(), end)) *miss.stamp = stamp_for(reads.send(miss.line, miss.sectors));
 }

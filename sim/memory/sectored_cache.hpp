@@ -186,9 +186,6 @@ class SectoredCache {
   /// For streaming accesses: the line goes before any other of its set.
   void evict_first(const TagAccess& access, TagArray::Slot slot) const { tags_.evict_first(access.set, slot); }
 
-  /// Whatever is dirty in the line is lost.
-  void drop(const TagAccess& access, TagArray::Slot slot) const { tags_.remove(access.set, slot); }
-
   /// Calls `visit(Slot)` for each line in the cache.
   template <class Visit>
   void for_each_line(Visit&& visit) const {

@@ -62,6 +62,17 @@ TEST(Local, OnHopperTheFirstStoresFindTheLinesOfTheProfilersLastPass) {
   EXPECT_EQ((Rig{"h100", kLocalSites, {"l1.keeps_local=false"}}.total(Script().access(1, 0, 0)).l1_hits), 0);
 }
 
+// An H100 ran `spilling` of traces/recordings/plain, which is full of last restores, with no store miss but the first
+// to each line.
+TEST(Local, ALastRestoreLeavesItsLineForTheNextSpill) {
+  std::vector<Site> sites = kLocalSites;
+  sites[0].cache = CacheOperator::kStreaming;
+  const Script script = Script().access(1, 0, 0).access(0, 0, 0).wait().access(1, 0, 0).access(1, 4, 0);
+  const KernelResult result = Rig{"h100", sites}.run([&](Script& own, std::uint64_t, unsigned) { own = script; });
+  // The first store finds the last pass's line, and the second its own. By the third, the last pass's are gone.
+  EXPECT_EQ(result.sites.at(1).traffic.l1_hits, 4 + 4 + 0);
+}
+
 TEST(Constant, CostsOneTransactionForEachDistinctAddress) {
   const Rig rig{"h100", {{.space = Space::kConstant}}};
   EXPECT_EQ(rig.total(Script().access(0, 0, 0)).transactions, 1);
