@@ -48,6 +48,12 @@ TEST_F(Waits, GlobalLoadsPassSharedStoresButNotBarriers) {
   EXPECT_EQ(rhythm(), "LL.SS|LL.S");
 }
 
+TEST_F(Waits, ABarrierThatCountsWaitsForWhatItCounts) {
+  const Register count = k.op(Op::kBarrierCount, {0, 0, k.test(k.load(in, 0), kLess, 1)});
+  k.store(out, count, 0);
+  EXPECT_EQ(rhythm(), "L.|S");
+}
+
 TEST_F(Waits, ACompiledLoopWaitsAtTheEndOfEachTrip) {
   sum_in_a_loop(3);
   EXPECT_EQ(rhythm(), "L.L.L.S");

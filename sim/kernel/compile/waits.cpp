@@ -68,8 +68,8 @@ class WaitPlanner {
     const Block& block = graph_.blocks[at];
     for (const Index id : block.body) {
       const Node& node = graph_.nodes[id];
-      bool waits =
-          (is_request(node.code) || node.code == Code::kBranch) && greatest_input(graph_, id, newest_) >= oldest;
+      const bool acts = is_request(node.code) || node.code == Code::kBranch || node.code == Code::kBarrierVote;
+      bool waits = acts && greatest_input(graph_, id, newest_) >= oldest;
       if (id == block.body.back() && unrolled_ && !ends_kernel(block)) {
         waits |= std::ranges::any_of(block.consumed, [&](Index value) { return newest_[value] >= oldest; });
       }
