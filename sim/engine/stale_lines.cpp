@@ -3,14 +3,23 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/engine/flight.hpp"
+
 namespace warpsim {
 namespace {
+
+constexpr std::uint64_t kUnusedTags = std::uint64_t{1} << 46;
+
+/// Local lines do not: the next warp in the slot uses the same ones.
+bool gathers(TagArray::Slot slot) {
+  return !slot.is_fresh() && (slot.tag() < kLocalBase / kLineBytes || slot.tag() >= kUnusedTags);
+}
 
 double count_reread_lines(const TagArray& tags) {
   double lines = 0;
   for (unsigned set = 0; set < tags.sets(); ++set) {
     unsigned in_set = 0;
-    tags.for_each_line(set, [&](TagArray::Slot slot) { in_set += slot.is_fresh() ? 0 : 1; });
+    tags.for_each_line(set, [&](TagArray::Slot slot) { in_set += gathers(slot) ? 1 : 0; });
     lines += std::min(in_set, tags.ways() - 1);  // the next miss takes the last way back
   }
   return lines;
@@ -19,7 +28,6 @@ double count_reread_lines(const TagArray& tags) {
 }  // namespace
 
 void StaleLines::top_up(const SectoredCache& l1, double blocks_left_out) {
-  constexpr std::uint64_t kUnusedTags = std::uint64_t{1} << 46;
   const TagArray& tags = l1.tags();
   // By then nearly every set has only one way left for new lines.
   const double enough = 0.98 * tags.used_sets() * (tags.ways() - 1);
