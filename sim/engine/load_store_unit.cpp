@@ -79,8 +79,8 @@ void LoadStoreUnit::offer_sample(const Request& request, Channel& channel, const
     *sample = {issuer.block, issuer.warp, request.mask, hardware_addresses(channel, request)};
 }
 
-// Each warp slot has its own area, which the slot's next warp reuses. The areas are whole stacks apart, so the frames
-// at their ends do not fill L1's sets evenly, as they would side by side. Where they fall is not known.
+// Each warp slot has its own area, which the slot's next warp reuses. On an H100, frames conflict in L1 well before
+// they fill it, as they would not side by side. Where they lie is not known, so they are scattered.
 Address LoadStoreUnit::local_area(unsigned warp_slot, Address offset) const {
   constexpr std::uint64_t kLargestFrame = 16 * kMiB;
   constexpr unsigned kSpareLines = 4096;  // several times as many as any L1 has sets
