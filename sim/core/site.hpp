@@ -10,6 +10,9 @@ namespace warpsim {
 /// The logical space. Pinned host memory is global; its allocation says where it lives.
 enum class Space : std::uint8_t { kGlobal, kLocal, kShared, kConstant, kTexture, kSurface };
 
+/// Textures and surfaces lie in global memory.
+constexpr Space address_space(Space space) { return space >= Space::kTexture ? Space::kGlobal : space; }
+
 enum class Operation : std::uint8_t {
   kLoad,
   kStore,

@@ -9,10 +9,6 @@ namespace {
 
 constexpr std::uint64_t kLast = std::numeric_limits<std::uint64_t>::max();
 
-Space address_space_of(Space space) {
-  return space == Space::kTexture || space == Space::kSurface ? Space::kGlobal : space;
-}
-
 /// Executions with no active lane have no address to place them by. They join the site's first allocation.
 void fold_idle_rows(std::vector<SiteTraffic>& sites) {
   for (std::size_t i = 0; i + 1 < sites.size(); ++i) {
@@ -26,10 +22,9 @@ void fold_idle_rows(std::vector<SiteTraffic>& sites) {
 }  // namespace
 
 Ledger::Ledger(const Launch& launch) : launch_(launch) {
-  for (const Site& site : launch.sites) allocations_by_base_[address_space_of(site.space)];
+  for (const Site& site : launch.sites) allocations_by_base_[address_space(site.space)];
   for (std::uint32_t i = 0; i < launch.allocations.size(); ++i) {
-    if (launch.allocations[i].bytes > 0)
-      allocations_by_base_[address_space_of(launch.allocations[i].space)].push_back(i);
+    if (launch.allocations[i].bytes > 0) allocations_by_base_[address_space(launch.allocations[i].space)].push_back(i);
   }
   for (auto& [space, sorted] : allocations_by_base_) {
     std::ranges::stable_sort(sorted, {}, [&](std::uint32_t i) { return launch.allocations[i].base; });
@@ -37,7 +32,7 @@ Ledger::Ledger(const Launch& launch) : launch_(launch) {
 }
 
 Ledger::Range Ledger::range_of(std::uint32_t site, Address address) {
-  const std::vector<std::uint32_t>& sorted = allocations_by_base_.at(address_space_of(launch_.sites[site].space));
+  const std::vector<std::uint32_t>& sorted = allocations_by_base_.at(address_space(launch_.sites[site].space));
   const auto next =
       std::ranges::upper_bound(sorted, address, {}, [&](std::uint32_t i) { return launch_.allocations[i].base; });
   Address high = next == sorted.end() ? kLast : launch_.allocations[*next].base;

@@ -29,8 +29,8 @@ class ReadyQueue {
   /// For a slot that is not in the queue. `ready` is not before the latest rebase().
   void add(unsigned slot, Cycle ready) {
     if (ready - base_ > kHorizon) [[unlikely]]
-      ready = put_off(slot, ready);
-    const std::uint32_t key = static_cast<std::uint32_t>(ready - base_) << kSlotBits | slot;
+      put_off(slot, ready);
+    const std::uint32_t key = key_for(ready) | slot;
     put(slot, key);
     // With a branch, the processor goes on to the next turn before it knows this one's times.
     if (key < least_) [[unlikely]] {
@@ -100,11 +100,8 @@ class ReadyQueue {
     return static_cast<std::uint32_t>(std::min(time - base_, kHorizon)) << kSlotBits;
   }
 
-  /// Returns the latest time that a key can hold.
-  [[gnu::cold, gnu::noinline]] Cycle put_off(unsigned slot, Cycle ready) {
-    beyond_horizon_.push_back({ready, slot});
-    return base_ + kHorizon;
-  }
+  /// Keeps a time that its key cannot hold.
+  [[gnu::cold, gnu::noinline]] void put_off(unsigned slot, Cycle ready) { beyond_horizon_.push_back({ready, slot}); }
 
   void put(unsigned slot, std::uint32_t key) { reinterpret_cast<std::uint32_t*>(rows_.data())[slot] = key; }
 

@@ -26,14 +26,14 @@ bool SmCaches::are_usual(const LaunchContext& context) {
 
 void SmCaches::start_epoch(Worker& worker, const SmCaches* next) {
   worker_ = &worker;
-  latest_ = std::exchange(activity_, {});
+  const Activity latest = std::exchange(activity_, {});
   // Fetching all of L1's tags costs about as much as waiting for a few of them. Other SMs do much as this one does.
   worker.next_tags = worker.next_written = {};
-  if (latest_.lookups > l1_.tags().capacity() / 256) {
+  if (latest.lookups > l1_.tags().capacity() / 256) {
     prefetch_memory(l1_.tags().memory());
     if (next != nullptr) worker.next_tags = Trickle(next->l1_.tags().memory());
   }
-  if (latest_.partial_writes > l1_.tags().capacity() / 16) {
+  if (latest.partial_writes > l1_.tags().capacity() / 16) {
     prefetch_memory(l1_.written_memory());
     if (next != nullptr) worker.next_written = Trickle(next->l1_.written_memory());
   }

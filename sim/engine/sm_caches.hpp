@@ -123,7 +123,7 @@ class SmCaches {
       if (accesses.front().sectors != accesses.front().complete && !path.unread) partial_writes += accesses.size();
     }
   };
-  Activity activity_, latest_;  ///< In this epoch, and in the last.
+  Activity activity_;  ///< In this epoch.
   StaleLines stale_lines_;
   // Made on first use.
   std::vector<SectoredCache> textures_;

@@ -183,9 +183,6 @@ enum class Combine : std::uint8_t {
   kCompareAndSwap,
 };
 
-/// Textures and surfaces lie in global memory.
-constexpr Space address_space(Space space) { return space >= Space::kTexture ? Space::kGlobal : space; }
-
 /// A generic address is a global one, or an offset in another space plus that space's window.
 constexpr Address window_of(Space space) { return static_cast<Address>(space) << 48; }
 

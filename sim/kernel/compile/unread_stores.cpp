@@ -12,7 +12,7 @@ void mark_unread_stores(Program& program) {
   for (const Step& step : program.steps) {
     if (!is_request(step.code)) continue;
     const Site& site = sites[step.site];
-    if (site.space == Space::kShared || site.space == Space::kLocal || site.space == Space::kConstant) continue;
+    if (address_space(site.space) != Space::kGlobal) continue;
     // Only an access to one known buffer is kept within it.
     const BufferSet buffers = program.node(step).buffers;
     if (!buffers.only()) return;

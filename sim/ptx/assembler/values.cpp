@@ -80,7 +80,7 @@ class ValueAnalysis {
     if (operand.is_immediate()) return constant_value(operand.value);
     if (operand.kind == ir::Operand::Kind::kBuffer) {
       const Allocation& allocation = program_.kernel.buffers[operand.value].allocation;
-      if (ir::address_space(allocation.space) != Space::kGlobal) return constant_value(allocation.base);
+      if (address_space(allocation.space) != Space::kGlobal) return constant_value(allocation.base);
     }
     if (!operand.is_register()) {
       const auto special = static_cast<ir::Special>(operand.value);
