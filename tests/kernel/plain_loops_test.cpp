@@ -69,6 +69,16 @@ TEST_F(PlainLoops, WhereverTheLoopEndsAndTheBurstFills) {
   }
 }
 
+TEST_F(PlainLoops, WhenEarlierRequestsSplitATripBetweenBursts) {
+  for (unsigned stores = 1; stores <= Burst::kCapacity; ++stores) {
+    SCOPED_TRACE(fmt::format("{} stores", stores));
+    start_again();
+    for (unsigned nth = 0; nth < stores; ++nth) k.store(in, lane, 0);
+    loop(0, kLess, 10, 1, lane, 3);
+    expect_same_bursts();
+  }
+}
+
 TEST_F(PlainLoops, WithTheBoundFirstAndFallingAddresses) {
   const Register i = k.variable(0);
   k.loop_while([&] { return k.test(30, kGreater, i); },
