@@ -101,7 +101,7 @@ class ThreadTeam::Members {
 
   [[nodiscard]] unsigned size() const { return static_cast<unsigned>(shares_.size()); }
 
-  void run(std::size_t count, const Task& task) {
+  void run(std::size_t count, const Task& task, const std::function<void()>& meanwhile) {
     task_ = &task;
     count_ = count;
     unfinished_.store(count, std::memory_order_relaxed);
@@ -113,6 +113,7 @@ class ThreadTeam::Members {
       ++round_;
       started_.notify();
     }
+    if (meanwhile) attempt(0, meanwhile);
     work(0);
     finished_.await([this] { return unfinished_ == 0; });
     const std::exception_ptr failure = std::exchange(failure_, nullptr);
@@ -158,20 +159,23 @@ class ThreadTeam::Members {
       const unsigned owner = (member + step) % size();
       std::atomic<std::ptrdiff_t>& left = shares_[owner].left;
       for (std::ptrdiff_t claim = 0; left > 0 && (claim = left--) > 0; ++done) {
-        attempt(end_of(owner + 1) - static_cast<std::size_t>(claim), member);
+        const std::size_t index = end_of(owner + 1) - static_cast<std::size_t>(claim);
+        attempt(1 + index, [&] { (*task_)(index, member); });
       }
     }
     if (done > 0 && (unfinished_ -= done) == 0) finished_.notify();
   }
 
-  void attempt(std::size_t index, unsigned member) {
+  /// Keeps the exception of the lowest rank.
+  template <class Work>
+  void attempt(std::size_t rank, const Work& work) {
     try {
-      (*task_)(index, member);
+      work();
     } catch (...) {
       const std::lock_guard lock(failure_mutex_);
-      if (!failure_ || index < failed_index_) {
+      if (!failure_ || rank < failed_rank_) {
         failure_ = std::current_exception();
-        failed_index_ = index;
+        failed_rank_ = rank;
       }
     }
   }
@@ -189,7 +193,7 @@ class ThreadTeam::Members {
 
   std::mutex failure_mutex_;
   std::exception_ptr failure_;
-  std::size_t failed_index_ = 0;
+  std::size_t failed_rank_ = 0;
 };
 
 ThreadTeam::ThreadTeam(unsigned threads)
@@ -198,8 +202,9 @@ ThreadTeam::~ThreadTeam() = default;
 
 unsigned ThreadTeam::size() const { return members_->size(); }
 
-void ThreadTeam::for_each(std::size_t count, const std::function<void(std::size_t, unsigned)>& task) {
-  members_->run(count, task);
+void ThreadTeam::for_each(std::size_t count, const std::function<void(std::size_t, unsigned)>& task,
+                          const std::function<void()>& meanwhile) {
+  members_->run(count, task, meanwhile);
 }
 
 }  // namespace warpsim

@@ -19,7 +19,9 @@ class ThreadTeam {
   /// Calls `task(index, member)` for each index below `count`, where `member` < size() identifies the calling thread.
   /// A member takes the same indices from call to call, which keeps their data in its cache, and then helps the
   /// others. If tasks throw, the rest still run and the exception of the lowest index is rethrown.
-  void for_each(std::size_t count, const std::function<void(std::size_t index, unsigned member)>& task);
+  /// The caller does `meanwhile`, if there is one, before it joins in; an exception from that comes before all others.
+  void for_each(std::size_t count, const std::function<void(std::size_t index, unsigned member)>& task,
+                const std::function<void()>& meanwhile = {});
 
  private:
   class Members;

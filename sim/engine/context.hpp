@@ -48,7 +48,10 @@ struct LaunchContext {
 /// What one thread works with, whichever SM or L2 sets it is running.
 struct alignas(64) Worker {
   Worker(const LaunchContext& context, Ledger& ledger)
-      : tally(ledger, context.paths), shapes(context.gpu, *context.arena), outbox(*context.arena) {}
+      : tally(ledger, context.paths),
+        shapes(context.gpu, *context.arena),
+        outbox(*context.arena),
+        slice_atomics(context.gpu.l2.slices) {}
 
   Burst burst;
   Tally tally;

@@ -4,6 +4,23 @@
 #include <utility>
 
 namespace warpsim {
+namespace {
+
+/// A byte of each huge page that a launch on all SMs is about to use: for L2's tags, the L1s and the first packets.
+/// Of much larger caches than any GPU's, most might never be touched.
+std::vector<const std::byte*> pages_needed_soon(const LaunchContext& context, const L2& l2, std::size_t workers) {
+  constexpr std::size_t kPacketBytesOfWorker = 256 * kKiB, kMostBytes = 16 * kMiB;
+  const std::size_t l1_lines = context.gpu.sm.count * context.occupancy.l1_bytes / context.gpu.l1.line;
+  const std::size_t arena_bytes = l1_lines * SectoredCache::kBytesPerLine + workers * kPacketBytesOfWorker;
+  std::vector<const std::byte*> pages;
+  for (const auto memory : {l2.cache().tags().memory(), context.arena->reserve(std::min(arena_bytes, kMostBytes))}) {
+    for (std::size_t offset = 0; offset < std::min(memory.size(), kMostBytes); offset += kHugePage)
+      pages.push_back(&memory[offset]);
+  }
+  return pages;
+}
+
+}  // namespace
 
 LaunchContext context_for(const Gpu& gpu, const SimulationOptions& options, const Launch& launch, Observer* observer) {
   check_launch_shape(launch.grid, launch.block);
@@ -29,24 +46,19 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
       barriers_(context_, ledger_, l2.cache()),
       dispatcher_(gpu, workload.launch()),
       congestion_(gpu),
+      workers_(observer != nullptr ? 1 : team.size()),
       replay_(workload.replay()),
       pace_(gpu, replay_->communicates(), dispatcher_.follows_recording()),
       sms_(gpu.sm.count),
-      taken_(gpu.sm.count) {
-  while (workers_.size() < (observer != nullptr ? 1 : team.size())) {
-    workers_.push_back(std::make_unique<Worker>(context_, ledger_));
-    workers_.back()->slice_atomics.resize(gpu.l2.slices);
-  }
-  reset_crossbar();
-}
+      taken_(gpu.sm.count) {}
 
 KernelResult LaunchRun::run(L2Tap* tap) {
   if (tap != nullptr) {
     if (tap->filters()) filter_ = tap;
     pace_.shorten(tap->shortening());
   }
+  set_up();
   for (;;) {
-    dispatch();
     if (tap != nullptr) context_.blocks_left_out = tap->blocks_left_out(dispatcher_.dispatched());
     run_sms();
     run_l2();
@@ -54,6 +66,7 @@ KernelResult LaunchRun::run(L2Tap* tap) {
     if (options_.progress) options_.progress(share);
     if (share == 1 || (options_.request_limit && requests() >= *options_.request_limit)) break;
     start_next_epoch();
+    dispatch();
   }
   running_.clear();
   for (unsigned sm = 0; sm < sms_.size(); ++sm) {
@@ -65,6 +78,26 @@ KernelResult LaunchRun::run(L2Tap* tap) {
   run_l2();
   if (tap != nullptr) tap->inspect(ledger_, l2_);
   return result();
+}
+
+// The first dispatch opens a stream for every slot, which only this thread may do. The others meanwhile get their
+// memory from the system.
+void LaunchRun::set_up() {
+  const auto make_worker = [this](std::size_t member) {
+    workers_[member] = std::make_unique<Worker>(context_, ledger_);
+  };
+  if (workers_.size() == 1 || context_.launch.grid.count() < sms_.size()) {
+    for (std::size_t member = 0; member < workers_.size(); ++member) make_worker(member);
+    dispatch();
+  } else {
+    const std::vector<const std::byte*> pages = pages_needed_soon(context_, l2_, workers_.size());
+    const auto prepare = [&](std::size_t member, unsigned) {
+      make_worker(member);
+      for (std::size_t page = member; page < pages.size(); page += workers_.size()) fault_in(*pages[page]);
+    };
+    team_.for_each(workers_.size(), prepare, [this] { dispatch(); });
+  }
+  reset_crossbar();
 }
 
 void LaunchRun::dispatch() {

@@ -43,6 +43,8 @@ class LaunchRun {
   KernelResult run(L2Tap* tap = nullptr);
 
  private:
+  /// Makes the workers, and hands out the first blocks.
+  void set_up();
   void dispatch();
   void run_sms();
   void run_l2();

@@ -73,6 +73,9 @@ inline constexpr CacheKind kSplitL2{16, Replacement::kLru, 2 * kSectorBytes, 2, 
 /// SectoredCache is the same cache.
 class SectoredCache {
  public:
+  /// About what it takes from the arena: a way of the tag array, and a byte mask.
+  static constexpr std::size_t kBytesPerLine = 32;
+
   /// `bytes` replaces the spec's size, and is rounded down to whole sets, but at least one. It is the size of each
   /// of the partitions, which number their sets as in TagArray.
   SectoredCache(const CacheSpec& spec, std::uint64_t bytes, Arena& arena, unsigned partitions = 1);

@@ -5,6 +5,8 @@
 #include <atomic>
 #include <cstdlib>
 #include <filesystem>
+#include <latch>
+#include <thread>
 
 #include "sim/core/error.hpp"
 #include "sim/core/output_file.hpp"
@@ -114,6 +116,25 @@ TEST(ThreadTeam, TheLowestFailureIsReportedAfterEveryTaskHasRun) {
   };
   EXPECT_THAT([&] { team.for_each(50, task); }, ThrowsMessage<InputError>(testing::StrEq("error: 7")));
   EXPECT_EQ(runs, 50);
+  EXPECT_THAT([&] { team.for_each(50, task, [] { throw InputError("own"); }); },
+              ThrowsMessage<InputError>(testing::StrEq("error: own")));
+  EXPECT_EQ(runs, 100);
+}
+
+TEST(ThreadTeam, TheOthersWorkWhileTheCallerDoesItsOwn) {
+  ThreadTeam team(2);
+  std::latch tasks_done(10);
+  std::thread::id own_thread;
+  const auto own = [&] {
+    tasks_done.wait();
+    own_thread = std::this_thread::get_id();
+  };
+  const auto task = [&](std::size_t, unsigned member) {
+    EXPECT_EQ(member, 1);
+    tasks_done.count_down();
+  };
+  team.for_each(10, task, own);
+  EXPECT_EQ(own_thread, std::this_thread::get_id());
 }
 
 }  // namespace

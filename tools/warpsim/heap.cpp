@@ -2,45 +2,45 @@
 
 #include <malloc.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <cstdint>
 #include <cstdlib>
-#include <span>
+#include <utility>
 
-#include "sim/core/units.hpp"
+#include "sim/memory/arena.hpp"
 
 namespace warpsim::cli {
 namespace {
 
-constexpr int kHugePage = 2 * kMiB;
+constexpr std::size_t kBytes = 2 * kHugePage;
 
-std::span<std::byte> huge_pages;
+std::byte* huge_pages = nullptr;
+/// The small pages that aligning the huge ones left free. The heap would use them first, so they are kept from it.
+void* volatile gap = nullptr;
 
 }  // namespace
 
 void prepare_heap() {
 #if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
-  constexpr int kBytes = 4 * kHugePage;
   // The block must come from the heap, and stay there when it is freed. glibc raises these limits as far by itself,
   // once a program has freed such a block.
-  if (mallopt(M_MMAP_THRESHOLD, 2 * kBytes) == 0 || mallopt(M_TRIM_THRESHOLD, 4 * kBytes) == 0) return;
+  if (mallopt(M_MMAP_THRESHOLD, 16 * kMiB) == 0 || mallopt(M_TRIM_THRESHOLD, 32 * kMiB) == 0) return;
   // Another thread's heap would grow a page at a time, and each step holds up every thread's page faults.
-  mallopt(M_TOP_PAD, kHugePage / 2);
-  auto* const block = static_cast<std::byte*>(std::malloc(kBytes));
-  if (block == nullptr) return;
-  const auto address = reinterpret_cast<std::uintptr_t>(block);
-  huge_pages = {block + (round_up(address, kHugePage) - address), kBytes - kHugePage};
-  madvise(huge_pages.data(), huge_pages.size(), MADV_HUGEPAGE);
-  std::free(block);
+  mallopt(M_TOP_PAD, kMiB);
+  const auto old_end = reinterpret_cast<std::uintptr_t>(sbrk(0));
+  huge_pages = static_cast<std::byte*>(std::aligned_alloc(kHugePage, kBytes));
+  if (huge_pages == nullptr) return;
+  madvise(huge_pages, kBytes, MADV_HUGEPAGE);
+  if (const std::size_t bytes = reinterpret_cast<std::uintptr_t>(huge_pages) - old_end; bytes < kHugePage)
+    gap = std::malloc(bytes);
 #endif
 }
 
 void fault_in_heap() {
-#ifdef MADV_POPULATE_WRITE
-  // A page at a time, since the process can map no memory meanwhile.
-  for (std::size_t done = 0; done < huge_pages.size(); done += kHugePage)
-    madvise(&huge_pages[done], kHugePage, MADV_POPULATE_WRITE);
-#endif
+  if (huge_pages == nullptr) return;
+  for (std::size_t offset = 0; offset < kBytes; offset += kHugePage) fault_in(huge_pages[offset]);
+  std::free(std::exchange(huge_pages, nullptr));
 }
 
 }  // namespace warpsim::cli

@@ -3,10 +3,10 @@
 
 namespace warpsim::cli {
 
-/// Has the heap's next few megabytes come on huge pages, where the system allows. Call before any thread starts.
+/// Sets a few megabytes of the heap aside on huge pages, where the system allows. Call before any thread starts.
 void prepare_heap();
 
-/// Has the system clear those pages now. It changes no memory, so one thread may call it while others allocate.
+/// Has the system clear those pages, and gives them to the main thread's allocations. Call once, on any thread.
 void fault_in_heap();
 
 }  // namespace warpsim::cli
