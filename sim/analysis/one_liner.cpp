@@ -59,6 +59,15 @@ Subscripted find_array(std::string_view text) {
   return found;
 }
 
+/// As in `float4 a[tid]`.
+void refuse_declaration(const Subscripted& access) {
+  const std::string_view text = access.expression;
+  const std::size_t array = text.rfind(access.array, text.find('['));
+  const std::string word = name_before(text, array);
+  if (word.empty() || word != trim(text.substr(0, array))) return;
+  throw InputError(fmt::format("give the access by itself, as '{}'; --type sets its type", text.substr(array)));
+}
+
 /// Rows first.
 std::vector<std::int64_t> extents_of(const OneLiner& one_liner) {
   std::vector<std::int64_t> extents;
@@ -81,8 +90,15 @@ LoweredPattern lower_one_liner(const OneLiner& one_liner, const std::vector<std:
   for (const std::int64_t extent : extents) declaration += fmt::format("[{}]", extent);
   if (extents.empty())
     declaration = fmt::format("{0} {1}_[]; {0}* {1} = {1}_ + {2}", one_liner.type, access.array, kElementsBefore);
-  return lower_pattern(fmt::format("launch grid(1), block(256);\n{};\n{};\n", declaration, access.expression), "-",
-                       one_liner.options);
+  try {
+    return lower_pattern(fmt::format("launch grid(1), block(256);\n{};\n{};\n", declaration, access.expression), "-",
+                         one_liner.options);
+  } catch (const InputError& error) {
+    refuse_declaration(access);
+    // The user never saw our declaration, so it is not quoted.
+    if (std::string_view(error.what()).find(fmt::format("\n  {};\n", declaration)) == std::string_view::npos) throw;
+    throw InputError(error.message());
+  }
 }
 
 /// Byte offsets from element 0, wrapped if they are negative.

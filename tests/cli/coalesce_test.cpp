@@ -71,6 +71,13 @@ TEST(Coalesce, RefusesWhatCannotBeDrawn) {
   expect_refusal(run_warpsim({"coalesce", "a[1/lane]"}), "zero");
   expect_refusal(run_warpsim({"coalesce", "out[tid] = in[tid]"}), "'in' is a second array");
   expect_refusal(run_warpsim({"coalesce", "a[2*index]"}), "-D i=tid");
+  expect_refusal(run_warpsim({"coalesce", "float4 a[tid]"}), "as 'a[tid]'; --type sets its type");
+}
+
+TEST(Coalesce, QuotesOnlyWhatTheUserWrote) {
+  EXPECT_EQ(run_warpsim({"coalesce", "a[tid]", "--type", "flaot"}).err,
+            "error: unknown type 'flaot'; did you mean 'float'?\n");
+  EXPECT_EQ(run_warpsim({"coalesce", "float[tid]"}).err, "error: expected a name, found 'float'\n");
 }
 
 }  // namespace
