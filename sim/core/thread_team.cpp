@@ -1,6 +1,6 @@
 #include "sim/core/thread_team.hpp"
 
-#include <sys/resource.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <atomic>
@@ -13,6 +13,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/core/address_limit.hpp"
 #include "sim/core/error.hpp"
 
 #ifdef __linux__
@@ -30,9 +31,21 @@ unsigned usable_cores() {
   return std::max(1U, std::thread::hardware_concurrency());
 }
 
-bool address_space_is_limited() {
-  rlimit limit{};
-  return getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
+std::size_t stack_bytes() {
+  pthread_attr_t defaults;
+  pthread_attr_init(&defaults);
+  std::size_t bytes = 0;
+  pthread_attr_getstacksize(&defaults, &bytes);
+  pthread_attr_destroy(&defaults);
+  return bytes;
+}
+
+unsigned default_threads() {
+  // A trace's reader, the simulator and the advice each have a team, and most of the room is for their data.
+  constexpr std::uint64_t kShareForStacks = 16;
+  const std::optional<std::uint64_t> limit = address_limit();
+  if (!limit) return usable_cores();
+  return static_cast<unsigned>(std::clamp<std::uint64_t>(*limit / kShareForStacks / stack_bytes(), 1, usable_cores()));
 }
 
 /// Leaves the core to its other hardware thread for a moment.
@@ -87,7 +100,7 @@ class ThreadTeam::Members {
     // Starting many threads takes as long as setting up their first round, so another thread does it meanwhile. Not
     // if their stacks may use up the address space, or the caller could fail first and blame memory.
     constexpr unsigned kFew = 4;
-    if (count <= kFew || address_space_is_limited()) {
+    if (count <= kFew || address_limit()) {
       recruit();
     } else {
       recruiting_ = std::async(std::launch::async | std::launch::deferred, [this] { recruit(); });
@@ -197,7 +210,7 @@ class ThreadTeam::Members {
 };
 
 ThreadTeam::ThreadTeam(unsigned threads)
-    : members_(std::make_unique<Members>(threads > 0 ? threads : usable_cores())) {}
+    : members_(std::make_unique<Members>(threads > 0 ? threads : default_threads())) {}
 ThreadTeam::~ThreadTeam() = default;
 
 unsigned ThreadTeam::size() const { return members_->size(); }

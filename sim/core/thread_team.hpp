@@ -9,8 +9,8 @@ namespace warpsim {
 
 class ThreadTeam {
  public:
-  /// `threads` includes the caller; 0 means one for each core that this process may use. If they cannot be started,
-  /// this or the first for_each() throws InputError.
+  /// `threads` includes the caller; 0 means one for each core that this process may use, as far as its address space
+  /// has room. If they cannot be started, this or the first for_each() throws InputError.
   explicit ThreadTeam(unsigned threads);
   ~ThreadTeam();
 

@@ -10,6 +10,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <new>
 #include <utility>
 
 #include "sim/core/error.hpp"
@@ -93,6 +94,7 @@ class XzSource : public ByteStream::Source {
       status_ = lzma_code(&stream_, drained_ ? LZMA_FINISH : LZMA_RUN);
     }
     if (stream_.avail_out < count || status_ == LZMA_STREAM_END) return count - stream_.avail_out;
+    if (status_ == LZMA_MEM_ERROR) throw std::bad_alloc();
     if (status_ == LZMA_BUF_ERROR) throw Damaged("the xz data is truncated");
     if (status_ == LZMA_MEMLIMIT_ERROR) throw Damaged("the xz data needs over 256 MiB to unpack; pipe it from xzcat");
     throw Damaged("the xz data is damaged");

@@ -15,8 +15,16 @@ namespace {
 constexpr std::size_t kFrameHeaderBytes = 8;
 constexpr int kZstdLevel = 3;
 
+/// zstd gives a null context if it has no memory.
+template <class Context>
+Context* allocated(Context* context) {
+  if (context == nullptr) throw std::bad_alloc();
+  return context;
+}
+
 std::string_view compress(std::string_view content, std::string& packed) {
-  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(ZSTD_createCCtx(), ZSTD_freeCCtx);
+  thread_local const std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> context(allocated(ZSTD_createCCtx()),
+                                                                                  ZSTD_freeCCtx);
   packed.resize(ZSTD_compressBound(content.size()));
   const std::size_t size =
       ZSTD_compressCCtx(context.get(), packed.data(), packed.size(), content.data(), content.size(), kZstdLevel);
@@ -32,7 +40,8 @@ void resize_tightly(std::vector<char>& content, std::size_t size) {
 }
 
 void decompress(std::string_view packed, std::size_t limit, std::vector<char>& content) {
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(), ZSTD_freeDCtx);
+  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(allocated(ZSTD_createDCtx()),
+                                                                                  ZSTD_freeDCtx);
   const unsigned long long size = ZSTD_getFrameContentSize(packed.data(), packed.size());
   if (size > limit) throw Damaged("a frame is larger than the format allows");
   resize_tightly(content, size);

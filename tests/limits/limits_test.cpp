@@ -48,6 +48,15 @@ TEST(Limits, OfThreads) {
   EXPECT_THAT(refusal("ulimit -s 8192; warpsim run in -j 256", "launch block(32);"), HasSubstr("give fewer with -j"));
 }
 
+TEST(Limits, LeaveRoomForThreads) {
+  const std::string pattern = "launch grid(4096), block(256); float a[1 << 21], b[1 << 21]; b[2 * tid] = a[2 * tid];";
+  // So many threads with a heap each, or two more with such stacks, would take all of the address space.
+  for (const char* command : {"ulimit -s 8192; warpsim run in -j 32", "ulimit -s 400000; warpsim run in"}) {
+    const ProcessResult result = run_capped(command, pattern);
+    EXPECT_EQ(result.status, 0) << command << ": " << result.err;
+  }
+}
+
 TEST(Limits, OfAFilesSize) {
   EXPECT_THAT(refusal("yes 'x y z a b c' | warpsim run - -j 2"), HasSubstr("other inputs are limited to 256 MiB"));
   EXPECT_THAT(of_pattern(std::string(2 * kMiB, ' ')), HasSubstr("a pattern may be up to 2 MiB"));
@@ -103,6 +112,16 @@ TEST(Limits, OfATrace) {
               HasSubstr("up to a million distinct instructions"));
 }
 
+/// An xz stream's header, then that of a block whose LZMA2 dictionary has 2 to this power bytes.
+std::string start_of_xz(unsigned power) {
+  using namespace std::string_literals;
+  std::string stream = "\xfd\x37zXZ\0\0\0"s, block = "\2\0\x21\1"s;
+  trace::put_word(stream, trace::checksum("\0\0"s));
+  trace::put_word(block, std::uint32_t{2 * (power - 12)});
+  trace::put_word(block, trace::checksum(block));
+  return stream + block;
+}
+
 TEST(Limits, OfWhatIsDecompressed) {
   using namespace std::string_literals;
   // A zstd frame's magic number, then a header that promises 2^40 bytes.
@@ -113,12 +132,11 @@ TEST(Limits, OfWhatIsDecompressed) {
   trace::put_word(file, static_cast<std::uint32_t>(frame.size()));
   trace::put_word(file, trace::checksum(frame));
   EXPECT_THAT(of_input(file + frame + trailer + "WEND"), HasSubstr("a frame is larger than the format allows"));
+  EXPECT_THAT(of_input(start_of_xz(31)), HasSubstr("needs over 256 MiB to unpack"));
+}
 
-  // An xz stream's header, then that of a block whose LZMA2 dictionary has 2^32 - 1 bytes.
-  std::string stream = "\xfd\x37zXZ\0\0\0"s, block = "\2\0\x21\1\x28\0\0\0"s;
-  trace::put_word(stream, trace::checksum("\0\0"s));
-  trace::put_word(block, trace::checksum(block));
-  EXPECT_THAT(of_input(stream + block), HasSubstr("needs over 256 MiB to unpack"));
+TEST(Limits, AnXzFileIsNotCalledDamagedForLackOfMemory) {
+  EXPECT_EQ(run_capped("ulimit -s 8192; warpsim run in -j 1", start_of_xz(27), 100'000).err, "error: out of memory\n");
 }
 
 TEST(Limits, OfAGpuFile) {

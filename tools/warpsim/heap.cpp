@@ -4,10 +4,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdint>
 #include <cstdlib>
 #include <utility>
 
+#include "sim/core/address_limit.hpp"
 #include "sim/memory/arena.hpp"
 
 namespace warpsim::cli {
@@ -28,6 +30,9 @@ void prepare_heap() {
   if (mallopt(M_MMAP_THRESHOLD, 16 * kMiB) == 0 || mallopt(M_TRIM_THRESHOLD, 32 * kMiB) == 0) return;
   // Another thread's heap would grow a page at a time, and each step holds up every thread's page faults.
   mallopt(M_TOP_PAD, kMiB);
+  // Each such heap reserves 64 MiB, so under a limit threads share them.
+  if (const auto limit = address_limit())
+    mallopt(M_ARENA_MAX, static_cast<int>(std::clamp<std::uint64_t>(*limit / kGiB, 1, 1024)));
   const auto old_end = reinterpret_cast<std::uintptr_t>(sbrk(0));
   huge_pages = static_cast<std::byte*>(std::aligned_alloc(kHugePage, kBytes));
   if (huge_pages == nullptr) return;
