@@ -3,7 +3,8 @@
 
 namespace warpsim::cli {
 
-/// Sets a few megabytes of the heap aside on huge pages, where the system allows. Call before any thread starts.
+/// Fits the heap to many threads, and sets a few megabytes of it aside on huge pages, where the system allows. Call
+/// before any thread starts.
 void prepare_heap();
 
 /// Has the system clear those pages, and gives them to the main thread's allocations. Call once, on any thread.
