@@ -38,7 +38,7 @@ std::string vector_type(unsigned element, unsigned bytes) {
 
 bool lanes_are_independent(const Site& site) {
   const bool image = site.space == Space::kTexture || site.space == Space::kSurface;
-  return !image && site.op != Operation::kAsyncCopy && site.op != Operation::kMatrixLoad &&
+  return !image && !site.bulk() && site.op != Operation::kAsyncCopy && site.op != Operation::kMatrixLoad &&
          site.op != Operation::kMatrixStore;
 }
 

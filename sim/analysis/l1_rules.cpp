@@ -34,7 +34,7 @@ class L1Rules {
  public:
   explicit L1Rules(const Survey& survey)
       : survey_(survey), gpu_(survey.gpu), loads_(survey.uses.where([](const Use& use) {
-          return use.site->op == Operation::kLoad &&
+          return use.site->op == Operation::kLoad && !use.site->bulk() &&
                  (use.site->space == Space::kGlobal || use.site->space == Space::kLocal);
         })) {
     std::ranges::stable_sort(loads_, std::greater(), [](const Use& use) { return use.traffic().crossbar_reads; });
@@ -149,7 +149,7 @@ class L1Rules {
     const unsigned width = worst.site->width;
     const std::uint64_t pitch = array.declared_pitch() != 0 ? array.declared_pitch() : survey_.pitch_seen_by(worst);
     const auto texel_load = [&](const Use& use) {
-      return use.site->op == Operation::kLoad && use.site->width == width;
+      return use.site->op == Operation::kLoad && !use.site->bulk() && use.site->width == width;
     };
     if (array.space != Space::kGlobal || array.on_host() || !std::ranges::all_of(array.uses, texel_load)) return;
     if (pitch < 2 * kLineBytes || pitch % width != 0 || pitch / width > kWidestTexture || width > kWidestTexel) return;

@@ -86,6 +86,7 @@ std::uint32_t AddressWorkload::add_site(Site site) {
   if (!std::has_single_bit(site.width) || site.width > 32) refuse("a width is 1, 2, 4, 8, 16 or 32 bytes");
   const bool matrix = site.op == Operation::kMatrixLoad || site.op == Operation::kMatrixStore;
   if (matrix && site.width != 16) refuse("each lane of a matrix access names a row of 16 bytes");
+  if (site.bulk() && !site.may_be_bulk()) refuse("a bulk copy is a global load, store or reduction of 16 bytes a lane");
   launch_.sites.push_back(std::move(site));
   return static_cast<std::uint32_t>(launch_.sites.size() - 1);
 }

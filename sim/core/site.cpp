@@ -16,7 +16,7 @@ std::string_view name_of(Operation op) {
 }
 
 std::string_view name_of(CacheOperator cache) {
-  static constexpr std::array kNames = {"", "ca", "cg", "cs", "cv", "nc"};
+  static constexpr std::array kNames = {"", "ca", "cg", "cs", "cv", "nc", "bulk"};
   return kNames.at(static_cast<std::size_t>(cache));
 }
 

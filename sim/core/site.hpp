@@ -32,7 +32,12 @@ enum class CacheOperator : std::uint8_t {
   kStreaming,  ///< .cs, .lu, L1::evict_first, L1::no_allocate.
   kVolatile,   ///< .cv, .wt
   kReadOnly,   ///< .nc, __ldg
+  /// cp.async.bulk: a global load, store or reduction by the tensor memory accelerator, which does not use L1.
+  /// bulk_copy.hpp says what its requests are.
+  kBulk,
 };
+
+inline constexpr unsigned kBulkUnitBytes = 16;
 
 struct Site {
   Space space = Space::kGlobal;
@@ -47,6 +52,13 @@ struct Site {
   bool spill = false;        ///< Local traffic that saves or restores a register, placed by estimate.
   bool placeholder = false;  ///< Its address, or a branch leading to it, depended on contents that nobody supplied.
   bool unread = false;       ///< A store whose data no request of the launch reads. Saying so only saves time.
+
+  [[nodiscard]] bool bulk() const { return cache == CacheOperator::kBulk; }
+  /// Whether it is an access that a bulk copy can make.
+  [[nodiscard]] bool may_be_bulk() const {
+    return space == Space::kGlobal && width == kBulkUnitBytes &&
+           (op == Operation::kLoad || op == Operation::kStore || op == Operation::kReduction);
+  }
 };
 
 /// Lower-case names, as reports and the text trace print them.

@@ -194,7 +194,7 @@ class CrossbarPort {
     WriteBuffer::Store buffer_;
   };
 
-  /// Past the write buffer: `kind` is Packet::kAtomic, or Packet::kWrite for a line that L1 evicts.
+  /// Past the write buffer: `kind` is Packet::kAtomic, or Packet::kWrite for a bulk store or a line that L1 evicts.
   void send_at_once(const Flight& flight, const LineAccess& access, std::uint64_t lines, Packet::Flag kind) {
     l2_.for_each_tag(access, lines, [&](const TagAccess& part) { sender<false>(flight, kind).send_bytes(part); });
     queue_.add(1, flight.now);

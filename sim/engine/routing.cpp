@@ -14,6 +14,7 @@ Route global_load_route(const L1Spec& l1, CacheOperator cache, CacheOperator def
 }
 
 Route route_of(const Gpu& gpu, const Site& site, CacheOperator default_loads) {
+  if (site.bulk()) return Route::kBypass;
   const bool reads = site.op == Operation::kLoad || site.op == Operation::kAsyncCopy;
   switch (site.space) {
     case Space::kShared:
@@ -44,6 +45,7 @@ Path path_of(const Gpu& gpu, const Site& site, CacheOperator default_loads) {
             .width = site.width,
             .route = route_of(gpu, site, default_loads),
             .evict_first = site.cache == CacheOperator::kStreaming,
+            .bulk = site.bulk(),
             .unread = site.unread};
   if (path.route == Route::kBypass) {
     path.write = {WritePolicy::kEvict, false};
@@ -57,8 +59,8 @@ Path path_of(const Gpu& gpu, const Site& site, CacheOperator default_loads) {
   const bool writes_through = path.write.policy == WritePolicy::kThrough && path.write.allocate;
   if (path.route == Route::kL1 && !path.evict_first && (site.op != Operation::kStore || writes_through))
     path.shortcuts |= site.op == Operation::kStore ? kUsualStore : kUsualLoad;
-  path.buffered = site.op == Operation::kStore && site.space != Space::kShared;
-  path.shape_class = static_cast<std::uint16_t>(static_cast<unsigned>(site.space) |
+  path.buffered = site.op == Operation::kStore && site.space != Space::kShared && !path.bulk;
+  path.shape_class = static_cast<std::uint16_t>(static_cast<unsigned>(site.space) | unsigned{path.bulk} << 3 |
                                                 static_cast<unsigned>(site.op) << 4 | unsigned{site.width} << 8);
   return path;
 }

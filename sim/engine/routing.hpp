@@ -22,6 +22,7 @@ struct Path {
   std::uint8_t width = 4;
   Route route = Route::kBypass;
   bool evict_first = false;
+  bool bulk = false;
   WriteRule write;
   std::uint8_t shortcuts = 0;
   bool buffered = false;          ///< A store that passes the write buffer.

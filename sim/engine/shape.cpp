@@ -76,6 +76,17 @@ void find_line_shape(const Gpu& gpu, const Path& path, const Lanes& addresses, L
                                               shared_wavefronts(gpu.shared, like, addresses, mask, path.width).actual);
 }
 
+/// Each row of shared memory asks for its own sectors, even one that it shares with the next. A reduction takes whole
+/// sectors. Nothing passes through L1's pipeline.
+void find_bulk_shape(const Path& path, const Lanes& addresses, LaneMask mask, Shape& shape) {
+  Shape::Counts& counts = shape.counts;
+  add_by_groups(shape.footprint, LaneGroups::kByWidth, addresses, mask, path.width);
+  counts.bytes_used = shape.footprint.bytes();
+  counts.transactions = counts.sectors = shape.footprint.sectors();
+  counts.ideal_transactions = counts.ideal_sectors = divide_up(counts.bytes_used, kSectorBytes);
+  counts.lines = static_cast<unsigned>(shape.footprint.lines().size());
+}
+
 }  // namespace
 
 void find_shape(const Gpu& gpu, const Path& path, const Lanes& addresses, LaneMask mask, Shape& shape) {
@@ -83,6 +94,8 @@ void find_shape(const Gpu& gpu, const Path& path, const Lanes& addresses, LaneMa
   shape.footprint.clear();
   if (path.space == Space::kShared) {
     find_shared_shape(gpu, path, addresses, mask, shape.counts);
+  } else if (path.bulk) {
+    find_bulk_shape(path, addresses, mask, shape);
   } else {
     find_line_shape(gpu, path, addresses, mask, shape);
   }

@@ -96,12 +96,13 @@ void SmCaches::read_past_l1(const Flight& flight, Accesses accesses, std::uint64
   for (const LineAccess& access : accesses) reads.send(access.line + lines, access.sectors);
 }
 
-void SmCaches::modify(const Flight& flight, Accesses accesses, std::uint64_t lines) {
-  Outcome outcome;  // stays empty, since atomics bypass L1
+void SmCaches::modify_in_l2(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+  const Operation op = flight.channel.path.op;
+  Outcome outcome;  // stays empty, since these bypass L1
   for (const LineAccess& access : accesses) {
     l1_.for_each_tag(access, lines, [&](const TagAccess& part) { write_tag<false>(flight, l1_, part, outcome); });
-    port_.send_at_once(flight, access, lines, Packet::kAtomic);
-    if (flight.channel.path.op != Operation::kAtomic) continue;
+    port_.send_at_once(flight, access, lines, op == Operation::kStore ? Packet::kWrite : Packet::kAtomic);
+    if (op != Operation::kAtomic) continue;
     flight.channel.traffic->crossbar_reads += count_sectors(access.sectors);
     flight.issuer.arrival =
         std::max(flight.issuer.arrival, flight.now + port_.latency_of<false>(flight, access.line + lines));
@@ -124,7 +125,7 @@ void SmCaches::access(const Flight& flight, Accesses accesses, std::uint64_t lin
     if (reads) {
       path.route == Route::kBypass ? read_past_l1(flight, accesses, lines) : read(flight, cache, accesses, lines);
     } else {
-      path.op == Operation::kStore ? write(flight, accesses, lines) : modify(flight, accesses, lines);
+      path.buffered ? write(flight, accesses, lines) : modify_in_l2(flight, accesses, lines);
     }
   });
 }

@@ -100,7 +100,8 @@ class SmCaches {
   void write(const Flight& flight, Accesses accesses, std::uint64_t lines);
   void read_past_l1(const Flight& flight, Accesses accesses, std::uint64_t lines);
   /// Atomics run in L2, and leave no stale copy in L1.
-  void modify(const Flight& flight, Accesses accesses, std::uint64_t lines);
+  /// For atomics and bulk stores, which drop L1's copy and do not merge on their way.
+  void modify_in_l2(const Flight& flight, Accesses accesses, std::uint64_t lines);
 
   const SectoredCache& read_only_cache(const Flight& flight);
   [[gnu::noinline]] void write_back(const Flight& flight, Drain drain);

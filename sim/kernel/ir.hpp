@@ -132,6 +132,9 @@ enum class Op : std::uint8_t {
   kAsyncCopy,
   kAsyncCommit,  ///< Closes a group of copies.
   kAsyncWait,    ///< (an immediate): waits until no more than so many groups are pending.
+  /// (global address, shared address, bytes): the requests of a bulk copy, in the direction of its site. No value
+  /// moves.
+  kBulkCopy,
   /// (row address) -> 1, 2 or 4 registers, as ldmatrix; lanes 0 to 8 * registers - 1 name rows. With no results,
   /// every active lane names a row and no value moves.
   kMatrixLoad,

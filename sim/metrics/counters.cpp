@@ -28,18 +28,25 @@ bool takes_route(const Site& /*site*/, Route route) {
   return ((route == kRoutes) || ...);
 }
 
+/// L1's counters do not see those.
+template <bool (*kIncludes)(const Site&, Route)>
+bool but_for_bulk(const Site& site, Route route) {
+  return !site.bulk() && kIncludes(site, route);
+}
+
 const std::vector<SiteKind>& site_kinds() {
   using enum Space;
   using enum Operation;
   static const std::vector<SiteKind> kinds = {
       {"all", "every site", [](const Site&, Route) { return true; }},
-      {"global", "global memory, pinned host memory included", in_space<kGlobal>},
+      {"global", "global memory, pinned host memory included, but for bulk copies", but_for_bulk<in_space<kGlobal>>},
+      {"bulk", "bulk copies", [](const Site& site, Route) { return site.bulk(); }},
       {"local", "local memory", in_space<kLocal>},
       {"shared", "shared memory", in_space<kShared>},
       {"constant", "constant memory", in_space<kConstant>},
       {"texture", "texture fetches", in_space<kTexture>},
       {"surface", "surfaces", in_space<kSurface>},
-      {"l1tex", "global, local, texture or surface", in_space<kGlobal, kLocal, kTexture, kSurface>},
+      {"l1tex", "global, bulk, local, texture or surface", in_space<kGlobal, kLocal, kTexture, kSurface>},
       {"load", "loads, with ldmatrix and cp.async", performs<kLoad, kMatrixLoad, kAsyncCopy>},
       {"store", "stores, with stmatrix", performs<kStore, kMatrixStore>},
       {"atom", "atomics whose result is used", performs<kAtomic>},
@@ -49,8 +56,8 @@ const std::vector<SiteKind>& site_kinds() {
       {"matrix", "ldmatrix and stmatrix", performs<kMatrixLoad, kMatrixStore>},
       {"copy", "cp.async", performs<kAsyncCopy>},
       {"cached", "looked up in L1", takes_route<Route::kL1>},
-      {"uncached", "sent past L1", takes_route<Route::kBypass>},
-      {"via_l1", "cached or uncached", takes_route<Route::kL1, Route::kBypass>},
+      {"uncached", "sent past L1, but for bulk copies", but_for_bulk<takes_route<Route::kBypass>>},
+      {"via_l1", "cached or uncached", but_for_bulk<takes_route<Route::kL1, Route::kBypass>>},
       {"via_texture", "looked up in a separate texture cache", takes_route<Route::kTextureCache>},
       {"read_only", "__ldg", [](const Site& site, Route) { return site.cache == CacheOperator::kReadOnly; }},
       {"read_write", "not __ldg", [](const Site& site, Route) { return site.cache != CacheOperator::kReadOnly; }},

@@ -68,7 +68,7 @@ void add_nsight_l1(MetricTable& table) {
                      "32 * {1}.sectors / time.seconds"}});
   table.add({
       {"l1tex__t_sectors.sum|L1 Sectors", kCount, "Sectors asked of L1, those that bypass it included.",
-       "l1tex.sectors"},
+       "l1tex.sectors - bulk.sectors"},
       {"l1tex__t_sectors_lookup_hit.sum", kCount, "Sectors that hit in L1, stores included.",
        "ceil(l1tex.l1_hits * (l1tex.sectors - l1tex.uncached.sectors) / l1tex.l1_lookups)"},
       MetricTable::from(kVolta, "l1tex.l1_hits * gpu.l1_sector / 32"),
@@ -77,7 +77,7 @@ void add_nsight_l1(MetricTable& table) {
       {"l1tex__t_sector_hit_rate.pct|L1/TEX Hit Rate|L1 Hit Rate", kPercent,
        "L1's hit rate. Stores count, and atomics and loads that bypass L1 count as misses.",
        "100 * l1tex__t_sectors_lookup_hit.sum / l1tex__t_sectors.sum"},
-      {"l1tex__t_bytes.sum", kBytes, "The sectors asked of L1, in bytes.", "32 * l1tex.sectors"},
+      {"l1tex__t_bytes.sum", kBytes, "The sectors asked of L1, in bytes.", "32 * l1tex__t_sectors.sum"},
       {"l1tex__data_pipe_lsu_wavefronts.sum", kCount, "Cycles in L1's data stage for global, local and shared memory.",
        "global.wavefronts + local.wavefronts + shared.wavefronts"},
       {"l1tex__data_pipe_lsu_wavefronts.avg.pct_of_peak_sustained_elapsed", kPercent, "How busy L1's data stage is.",
@@ -88,6 +88,12 @@ void add_nsight_l1(MetricTable& table) {
       {"l1tex__m_l1tex2xbar_write_sectors.sum", kCount, "Sectors that L1 sends to L2, after merging.",
        "l1tex.crossbar_writes"},
       {"l1tex__m_l1tex2xbar_write_bytes.sum", kBytes, "Bytes that L1 sends to L2.", "32 * l1tex.crossbar_writes"},
+      {"l1tex__m_xbar2l1tex_read_sectors_mem_global_op_tma_ld.sum", kCount, "Sectors that bulk copies read.",
+       "bulk.load.sectors", kHopper},
+      {"l1tex__m_l1tex2xbar_write_sectors_mem_global_op_tma_st.sum", kCount, "Sectors that bulk copies write.",
+       "bulk.store.sectors", kHopper},
+      {"l1tex__m_l1tex2xbar_write_sectors_mem_global_op_tma_red.sum", kCount, "Sectors that bulk reductions update.",
+       "bulk.red.sectors", kHopper},
       {"idc__requests.sum", kCount, "Requests to the constant cache: one for each distinct address in a warp.",
        "constant.transactions"},
   });

@@ -45,11 +45,13 @@ struct FlowRecipe {
   std::string_view name, tab, kinds;
 };
 
-constexpr std::array<FlowRecipe, 20> kFlowRecipes = {{
+constexpr std::array<FlowRecipe, 23> kFlowRecipes = {{
     {"Global loads", "Global", "global.load.plain.read_write"},
     {"Read-only loads", "Global", "global.load.plain.read_only"},
     {"Async copies", "Global", "global.copy"},
+    {"Bulk loads", "Global", "bulk.load"},
     {"Global stores", "Global", "global.store"},
+    {"Bulk stores", "Global", "bulk.store"},
     {"Constant loads", "Global", "constant"},
     {"Local loads", "Local", "local.load.array"},
     {"Local stores", "Local", "local.store.array"},
@@ -57,6 +59,7 @@ constexpr std::array<FlowRecipe, 20> kFlowRecipes = {{
     {"Spill stores", "Local", "local.store.spill"},
     {"Global atomics", "Atomics", "global.atom"},
     {"Global reductions", "Atomics", "global.red"},
+    {"Bulk reductions", "Atomics", "bulk.red"},
     {"Shared atomics", "Atomics", "shared.atomic"},
     {"Surface atomics", "Atomics", "surface.atomic"},
     {"Shared loads", "Shared", "shared.load.plain"},

@@ -129,8 +129,8 @@ Site take_access(Statement& statement, Operation op, Space space) {
   const auto width = static_cast<std::uint8_t>(statement.number("width", matrix ? 16 : 4, 32));
   if (!std::has_single_bit(width)) throw BadLine("width is 1, 2, 4, 8, 16 or 32 bytes");
   const std::string written = statement.option("cache").value_or("");
-  const auto cache = find_named(CacheOperator::kReadOnly, [&](std::string_view name) { return name == written; });
-  if (!cache) throw BadLine("cache is ca, cg, cs, cv or nc");
+  const auto cache = find_named(CacheOperator::kBulk, [&](std::string_view name) { return name == written; });
+  if (!cache) throw BadLine("cache is ca, cg, cs, cv, nc or bulk");
 
   const bool read_only = space == Space::kConstant || space == Space::kTexture;
   const bool needs_shared = matrix || op == Operation::kIncrement;
@@ -138,7 +138,10 @@ Site take_access(Statement& statement, Operation op, Space space) {
       (op == Operation::kAsyncCopy && space != Space::kGlobal)) {
     throw BadLine(fmt::format("{} memory has no '{}'", name_of(space), name_of(op)));
   }
-  return {.space = space, .op = op, .cache = *cache, .width = width};
+  Site site{.space = space, .op = op, .cache = *cache, .width = width};
+  if (site.bulk() && !site.may_be_bulk())
+    throw BadLine("cache=bulk is for global loads, stores and reductions of width=16");
+  return site;
 }
 
 Description::Description(Statement& kernel) {

@@ -121,6 +121,7 @@ TEST(AddressWorkload, RefusesWhatNoGpuCouldDo) {
   EXPECT_THAT([&] { kernel.add_array("huge", kGiB, Space::kShared); }, refusal("do not fit"));
   EXPECT_THAT([&] { kernel.add_site("s", Operation::kLoad, Space::kGlobal, 260); }, refusal("a width is"));
   EXPECT_THAT([&] { kernel.add_site("s", Operation::kStore, Space::kConstant); }, refusal("has no store"));
+  EXPECT_THAT([&] { kernel.add_site({.cache = CacheOperator::kBulk}); }, refusal("16 bytes a lane"));
   EXPECT_THAT([&] { kernel.add_site("s", Operation::kLoad, Space::kTexture); }, refusal("a Workload of your own"));
   kernel.each_warp([](Warp& warp) { warp.access(7, Lanes{}); });
   EXPECT_THAT([&] { simulate(kernel); }, refusal("site 7"));

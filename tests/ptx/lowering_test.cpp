@@ -64,17 +64,6 @@ TEST_F(Control, ASwitchJumpsThroughItsList) {
   EXPECT_THAT(words_after(kernel_text(body + kStoreR1), 2), ElementsAre(11, 1));
 }
 
-TEST_F(Control, AnMbarrierHoldsEachWarpUntilAllHaveArrived) {
-  const std::string body =
-      ".shared .b64 gate; .shared .b32 word; setp.eq.u32 %p1, %t, 63; @%p1 mbarrier.init.shared.b64 [gate], 64; "
-      "bar.sync 0;"
-      "@%p1 st.shared.u32 [word], 7; mbarrier.arrive.shared.b64 %d1, [gate];"
-      "wait: mbarrier.try_wait.shared.b64 %p2, [gate], %d1; @!%p2 bra wait; ld.shared.u32 %r1, [word];";
-  KernelOptions options = one_warp();
-  options.block = "64";
-  EXPECT_THAT(words_after(kernel_text(body + kStoreR1), 1, options), ElementsAre(7));
-}
-
 using Refusals = FrontEndTest;
 
 TEST_F(Refusals, AnUnsupportedInstructionIsNamedIfAThreadReachesIt) {

@@ -117,20 +117,21 @@ TEST_F(Capture, AGraphsKernelsShareTheRingAndGetAFileEach) {
   EXPECT_EQ(count_requests(*read_capture(captured, nullptr)).at(kGlobalLoads), 2);
 }
 
-TEST_F(Capture, ABulkCopyBecomesAlignedPiecesThatPassL1) {
-  constexpr const char* kBulkSectors = "l1tex__m_xbar2l1tex_read_sectors_mem_global_op_tma_ld.sum";
-  Slot copy = access(0x20, kReads, Event::kBulk);
+TEST_F(Capture, ABulkCopyIsCutAtTheRowsOfSharedMemory) {
+  Slot copy = access(0x20, kReads | kWrites, Event::kBulk);
   copy.record.mask = 1U << 3;
   copy.record.width = 16;
-  copy.addresses[3] = kBuffer + 496;
-  copy.destinations[3] = 64;  // bytes 496 to 1519: sectors 15 to 47, in three pieces
+  copy.addresses[3] = kBuffer + 16;
+  // 1,040 bytes from the last 16 of a row, which an H100 moves in 33 sectors.
+  copy.destinations[3] = (1024 + 112) << kBulkLengthBits | 65;
   const auto stored = trace_of({copy});
-  EXPECT_THAT(stored->launch().sites, ElementsAre(Field(&Site::cache, CacheOperator::kGlobal)));
+  EXPECT_THAT(stored->launch().sites, ElementsAre(testing::AllOf(Field(&Site::cache, CacheOperator::kBulk),
+                                                                 Field(&Site::op, Operation::kReduction))));
 
-  RecordedLaunch launch{.counters = {{kGlobalLoads, 0}, {kBulkSectors, 33}}};
+  RecordedLaunch launch{.counters = {{"l1tex__t_requests_pipe_lsu_mem_global_op_red.sum", 0},
+                                     {"l1tex__m_l1tex2xbar_write_sectors_mem_global_op_tma_red.sum", 33}}};
   compare_requests(count_requests(*stored), launch);
-  EXPECT_THAT(launch.unseen, ElementsAre(testing::Pair(kGlobalLoads, -3)));
-  EXPECT_THAT(launch.notes, ElementsAre(HasSubstr("counts bulk copies among them")));
+  EXPECT_THAT(launch.unseen, testing::IsEmpty());
 }
 
 TEST_F(Capture, TheListingGivesSitesTheirOperatorsAndTheCallersLines) {

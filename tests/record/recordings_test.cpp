@@ -77,11 +77,14 @@ TEST(Recordings, WhatOneLacksIsNoMismatchAgainstAnotherProfile) {
   EXPECT_THAT(result.out, testing::HasSubstr("The recording has 2,048 fewer"));
 }
 
-TEST(Recordings, BulkCopiesBringTheirTrafficToL2) {
+TEST(Recordings, BulkCopiesBringTheirTrafficToL2AndNoneToL1) {
   const Recording recording = read_recording(recording_path("bulk"));
   const nlohmann::json report = test::run_warpsim_json({"run", recording.folder, "--exact", "--no-advice"});
   for (const char* const counter :
-       {"lts__t_sectors_srcunit_tex_op_read.sum", "lts__t_sectors_srcunit_tex_op_write.sum"}) {
+       {"lts__t_sectors_srcunit_tex_op_read.sum", "lts__t_sectors_srcunit_tex_op_write.sum",
+        "l1tex__m_xbar2l1tex_read_sectors_mem_global_op_tma_ld.sum",
+        "l1tex__m_l1tex2xbar_write_sectors_mem_global_op_tma_st.sum", "l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum",
+        "l1tex__t_sectors_pipe_lsu_mem_global_op_st.sum"}) {
     EXPECT_EQ(report.at("kernels").at(0).at("metrics").at(counter), recording.launches.at(0).counters.at(counter));
   }
 }

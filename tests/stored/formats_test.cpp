@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <map>
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -50,6 +51,15 @@ TEST(StoredRecording, ItsTracesReplayToWhatTheHardwareCounted) {
       EXPECT_EQ(metric_value(counter, profile), launch.counters.at(counter)) << launch.name << ' ' << counter;
     }
   }
+}
+
+TEST(StoredRecording, BulkCopiesStoredAsOrdinaryAccessesStillValidate) {
+  const json report = run_warpsim_json({"validate", stored("recording_1_bulk")});
+  std::map<std::string, std::string> verdicts;
+  for (const json& comparison : report.at("kernels").at(0).at("comparisons"))
+    verdicts[comparison.at("metric")] = comparison.at("verdict");
+  EXPECT_EQ(verdicts["lts__t_sectors_srcunit_tex_op_read.sum"], "equal");
+  EXPECT_EQ(verdicts["l1tex__m_xbar2l1tex_read_sectors_mem_global_op_tma_ld.sum"], "unseen");
 }
 
 /// `value origin`, or `absent`.

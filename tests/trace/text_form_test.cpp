@@ -57,6 +57,7 @@ TEST(TextForm, MistakesAreNamedWithTheirLine) {
             "t:4: error: 'inptu' is neither an address nor an array; did you mean 'input'?"},
            {"load 0 stride=6", "t:3: error: lane 1's address 0x6 is not a multiple of the width, 4"},
            {"load shared 16MiB", "t:3: error: lane 0's address 0x1000000 is outside shared memory"},
+           {"load 0 cache=bulk", "t:3: error: cache=bulk is for global loads, stores and reductions of width=16"},
            {"load 0 width=3", "t:3: error: width is 1, 2, 4, 8, 16 or 32"},
            {"store constant 0", "t:3: error: constant memory has no 'store'"},
            {"warp 1", "t:3: error: this block's warp can be at most 0, not 1"},

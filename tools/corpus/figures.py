@@ -10,6 +10,10 @@ L1 = "l1tex__t_{}_pipe_lsu_mem_{}.sum"
 GLOBAL_COUNTS = [
     L1.format(what, f"global_op_{op}") for what in ("requests", "sectors") for op in ("ld", "st", "atom", "red")
 ]
+GLOBAL_COUNTS += [
+    f"l1tex__m_{way}_sectors_mem_global_op_tma_{op}.sum"
+    for way, op in (("xbar2l1tex_read", "ld"), ("l1tex2xbar_write", "st"), ("l1tex2xbar_write", "red"))
+]
 LOCAL_SECTORS = [L1.format("sectors", f"local_op_{op}") for op in ("ld", "st")]
 L1_HIT_RATE = "l1tex__t_sector_hit_rate.pct"
 L2_READS = "lts__t_sectors_srcunit_tex_op_read.sum"

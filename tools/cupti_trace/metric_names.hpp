@@ -71,6 +71,7 @@ inline constexpr const char* kMetricNames[] = {
     "l1tex__t_requests_pipe_tex_mem_surface.sum",
     "l1tex__m_xbar2l1tex_read_sectors_mem_global_op_tma_ld.sum",
     "l1tex__m_l1tex2xbar_write_sectors_mem_global_op_tma_st.sum",
+    "l1tex__m_l1tex2xbar_write_sectors_mem_global_op_tma_red.sum",
 };
 
 }  // namespace warpsim::record

@@ -23,6 +23,7 @@ constexpr std::pair<Sanitizer_InstructionId, const char*> kPatches[] = {
 #if CUDA_VERSION >= 12090
     {SANITIZER_INSTRUCTION_BULK_COPY_GLOBAL_TO_SHARED, "warpsim_bulk_load"},
     {SANITIZER_INSTRUCTION_BULK_COPY_SHARED_TO_GLOBAL, "warpsim_bulk_store"},
+    {SANITIZER_INSTRUCTION_BULK_REDUCTION_SHARED_TO_GLOBAL, "warpsim_bulk_reduction"},
 #endif
 };
 

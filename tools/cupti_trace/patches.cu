@@ -106,14 +106,19 @@ WARPSIM_PATCH warpsim_copy(void* user_data, std::uint64_t pc, void* source, unsi
 }
 
 // The length shares its word with a multicast's mask.
-WARPSIM_PATCH warpsim_bulk_load(void* user_data, std::uint64_t pc, std::uint64_t source, unsigned, unsigned,
+WARPSIM_PATCH warpsim_bulk_load(void* user_data, std::uint64_t pc, std::uint64_t source, unsigned shared, unsigned,
                                 unsigned length, unsigned) {
-  return record(user_data, pc, Event::kBulk, source, 16, kReads, length & 0xffff);
+  return record(user_data, pc, Event::kBulk, source, 16, kReads, shared << kBulkLengthBits | (length & 0xffff));
 }
 
-WARPSIM_PATCH warpsim_bulk_store(void* user_data, std::uint64_t pc, std::uint64_t destination, unsigned,
+WARPSIM_PATCH warpsim_bulk_store(void* user_data, std::uint64_t pc, std::uint64_t destination, unsigned shared,
                                  unsigned length) {
-  return record(user_data, pc, Event::kBulk, destination, 16, kWrites, length);
+  return record(user_data, pc, Event::kBulk, destination, 16, kWrites, shared << kBulkLengthBits | length);
+}
+
+WARPSIM_PATCH warpsim_bulk_reduction(void* user_data, std::uint64_t pc, std::uint64_t destination, unsigned shared,
+                                     unsigned length) {
+  return record(user_data, pc, Event::kBulk, destination, 16, kReads | kWrites, shared << kBulkLengthBits | length);
 }
 
 WARPSIM_PATCH warpsim_copy_wait(void* user_data, std::uint64_t pc, unsigned) {

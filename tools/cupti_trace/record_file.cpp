@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <utility>
 
-#include "sim/core/units.hpp"
+#include "sim/core/bulk_copy.hpp"
 #include "tools/cupti_trace/capture_folder.hpp"
 
 namespace warpsim::record {
@@ -36,19 +36,16 @@ void RecordFile::add(const Slot& slot) {
   put(record, slot.addresses);
 }
 
-/// The pieces are aligned, so that no two share a sector.
 void RecordFile::put_bulk(const Slot& slot) {
   Record record = slot.record;
-  const unsigned leader = std::countr_zero(record.mask);
-  const Address first = slot.addresses[leader], end = first + Address{slot.destinations[leader]} * record.width;
-  const Address piece = Address{kWarpSize} * record.width;
-  for (Address base = first - first % piece; base < end; base += piece) {
+  const unsigned leader = std::countr_zero(record.mask), sides = slot.destinations[leader];
+  const BulkCopy copy(slot.addresses[leader], sides >> kBulkLengthBits,
+                      sides % (1U << kBulkLengthBits) * kBulkUnitBytes);
+  for (unsigned index = 0; index < copy.requests(); ++index) {
+    const Request request = copy.request(index);
     Lanes addresses;
-    record.mask = 0;
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) {
-      addresses[lane] = base + Address{lane} * record.width;
-      if (addresses[lane] >= first && addresses[lane] < end) record.mask |= LaneMask{1} << lane;
-    }
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) addresses[lane] = request.address(lane);
+    record.mask = request.mask;
     put(record, addresses.data());
   }
 }

@@ -9,10 +9,12 @@
 namespace warpsim::record {
 
 inline constexpr std::uint64_t kRingSlots = 1 << 16;
+inline constexpr unsigned kBulkLengthBits = 16;
 
 struct alignas(64) Slot {
   std::uint64_t addresses[32];
-  std::uint32_t destinations[32];  ///< Of a copy; for a bulk copy, its length in units of 16 bytes.
+  /// Of a copy. A bulk copy has its length here, in units of 16 bytes, and above that its shared address's low bits.
+  std::uint32_t destinations[32];
   Record record;
   std::uint64_t grid;       ///< %gridid, which tells a graph's kernels apart.
   std::uint64_t published;  ///< The ticket that filled the slot, plus 1. It is written last.

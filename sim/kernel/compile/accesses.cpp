@@ -114,6 +114,9 @@ class AccessTranslator {
       case Op::kAsyncCopy:
         copy(at);
         return {};
+      case Op::kBulkCopy:
+        bulk_copy(at);
+        return {};
       case Op::kMatrixLoad:
       case Op::kMatrixStore:
         return matrix(at);
@@ -216,14 +219,32 @@ class AccessTranslator {
     return {{builder_.append_value(std::move(node), instruction_.type), BufferSet::loaded()}};
   }
 
+  void check(const Place& at) {
+    if (Node node = request_node(Code::kCheckAddress, at); node.checked) builder_.append(std::move(node));
+  }
+
+  void bulk_copy(const Place& global) {
+    const Sum bytes = algebra_.read(operands_[2].value, Type::kU32), guard = builder_.guard;
+    builder_.guard = algebra_.binary(Code::kAnd, guard, algebra_.compare(kGreater, bytes, {}));
+    const Place shared = place(Space::kShared, operands_[1].value, operands_[1].points_to, global.site);
+    for (Place side : {global, shared}) {
+      check(side);
+      side.address = side.address + bytes - constant(kBulkUnitBytes);
+      check(side);
+    }
+    Node node = request_node(Code::kBulkRequest, global);
+    node.operands = builder_.nodes_of({bytes, shared.address});
+    builder_.append(std::move(node));
+    builder_.guard = guard;
+  }
+
   void copy(const Place& from) {
     const Place to = place(Space::kShared, operands_[1].value, operands_[1].points_to, from.site);
     const Sum bytes = algebra_.read(operands_[2].value, Type::kU32);
-    Node check = request_node(Code::kCheckAddress, to);
-    const unsigned width = check.width;
-    if (check.checked) builder_.append(std::move(check));
+    check(to);
 
     Node node = request_node(Code::kCopyRequest, from);
+    const unsigned width = node.width;
     node.operands = builder_.nodes_of({to.address, algebra_.compare(kGreater, bytes, {})});
     builder_.append(std::move(node));
     for (unsigned offset = 0; offset < width; offset += 4) {

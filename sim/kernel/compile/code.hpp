@@ -44,6 +44,7 @@ enum class Code : std::uint8_t {
   kCheckAddress,
   kRequest,
   kCopyRequest,   ///< (shared address, whether the lane reads).
+  kBulkRequest,   ///< (bytes, shared address): a run of requests for each lane.
   kImageRequest,  ///< (fixed-point coordinates...).
   kCheckIndex,
   kCheckDivisor,

@@ -32,6 +32,7 @@ bool follows_from_index(const Program& program) {
   }
   const std::vector<bool> by_data = reachable(program.needs.users, reads);
   return std::ranges::none_of(program.steps, [&](const Step& step) {
+    if (step.code == Code::kBulkRequest && by_data[program.node(step).operands[0]]) return true;
     return step.code == Code::kBranch ? by_data[step.node]
                                       : is_request(step.code) && step.guarded && by_data[program.node(step).guard];
   });

@@ -20,6 +20,12 @@ std::string coordinates(Dim3 shape, std::uint64_t index) {
 /// Past this, the engine has no meaning for an address.
 Address end_of(Space space) { return space == Space::kGlobal ? Address{1} << 48 : 16 * kMiB; }
 
+std::string name_access(Op op, Space space, unsigned width) {
+  if (op == Op::kBulkCopy) return "bulk copy";
+  const bool stores = op == Op::kStore || op == Op::kMatrixStore || (op == Op::kAsyncCopy && space == Space::kShared);
+  return fmt::format("{}-byte {}", width, op == Op::kAtomic ? "atomic" : stores ? "store" : "load");
+}
+
 }  // namespace
 
 std::string Faults::name_thread(unsigned thread) const {
@@ -60,13 +66,7 @@ void Faults::out_of_bounds(const Step& step, unsigned thread, const std::string&
 
 std::string Faults::describe(const Step& step, const Buffer* buffer, Address address) const {
   const Node& node = executable_.program.node(step);
-  const Op op = node.instruction->op;
-  const bool stores =
-      op == Op::kStore || op == Op::kMatrixStore || (op == Op::kAsyncCopy && node.space == Space::kShared);
-  const std::string access = fmt::format("{}-byte {}", step.width,
-                                         op == Op::kAtomic ? "atomic"
-                                         : stores          ? "store"
-                                                           : "load");
+  const std::string access = name_access(node.instruction->op, node.space, step.width);
   if (buffer == nullptr) return fmt::format("{} at {} address {:#x}", access, name_of(node.space), address);
   const Allocation& allocation = buffer->allocation;
   return fmt::format("{} at byte {} of '{}'", access, as_signed(address - allocation.base), allocation.name);

@@ -248,6 +248,8 @@ std::optional<Stop> KernelStream::run_other(const Step& step, Warp& warp, Burst&
     case Code::kCopyRequest:
       request_copy(step, at, burst);
       break;
+    case Code::kBulkRequest:
+      return request_bulk(step, at, burst);
     case Code::kImageRequest:
       request_image(step, at, burst);
       break;

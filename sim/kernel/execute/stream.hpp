@@ -71,6 +71,12 @@ class KernelStream final : public BlockStream {
     std::array<int, 2> votes{};             ///< Threads that said yes, and all threads.
   };
 
+  /// How far a warp has come with bulk copies that did not fit into a burst.
+  struct BulkProgress {
+    LaneMask lanes = 0;
+    unsigned requests = 0;  ///< Of the next lane.
+  };
+
   struct Guidance {
     struct Visit {
       std::uint64_t done = 0, to_run = 0;  ///< Trips so far, and until the guide is asked again.
@@ -109,6 +115,7 @@ class KernelStream final : public BlockStream {
 
   [[gnu::noinline]] void request(const Step& step, Warp& warp, Burst& burst);
   void request_copy(const Step& step, const Cursor& at, Burst& burst);
+  std::optional<Stop> request_bulk(const Step& step, const Cursor& at, Burst& burst);
   static void request_image(const Step& step, const Cursor& at, Burst& burst);
   std::optional<Stop> move_values(const Step& step, const Cursor& at);
   void touch_memory(const Step& step, const Cursor& at);
@@ -143,7 +150,8 @@ class KernelStream final : public BlockStream {
   GlobalState& global_;
   Influence& influence_;
   std::vector<History> histories_;
-  std::vector<unsigned> waiting_atomics_;  ///< Warps whose last step is a global atomic that publish() will run.
+  std::array<BulkProgress, kWarpSize> bulk_{};  ///< By warp.
+  std::vector<unsigned> waiting_atomics_;       ///< Warps whose last step is a global atomic that publish() will run.
   std::uint64_t progress_ = 0, progress_published_ = 0;
   BlockMemory memory_;
   BarrierCheck barrier_check_{faults_};

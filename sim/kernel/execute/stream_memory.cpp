@@ -1,4 +1,7 @@
 // The stream's rarer requests, and the steps that move values through memory.
+#include <bit>
+
+#include "sim/core/bulk_copy.hpp"
 #include "sim/kernel/execute/stream.hpp"
 
 namespace warpsim::ir {
@@ -39,6 +42,34 @@ void KernelStream::request_copy(const Step& step, const Cursor& at, Burst& burst
   Request& request = burst.add(request_to(step.site, readers, address, rows[0]));
   request.extra = &rows[1];
   request.extra_mask = writers;
+}
+
+std::optional<Stop> KernelStream::request_bulk(const Step& step, const Cursor& at, Burst& burst) {
+  // The machine instruction takes uniform registers, so lanes take turns in a loop of 8 to 10 instructions.
+  constexpr unsigned kInstructionsPerTurn = 9;
+  // Only --bounds warn lets a copy come this far that could end where the engine has no addresses.
+  constexpr Address kLastStart = (Address{1} << 48) - kMiB;
+  Lanes row;
+  const Value global = address_of(step, at.banks, row);
+  const Value &bytes = at.banks[step.operands[0]], &shared = at.banks[step.operands[1]];
+  BulkProgress& done = bulk_[at.index];
+  while (const LaneMask left = lanes_of(step, at.warp) & ~done.lanes) {
+    const auto lane = static_cast<unsigned>(std::countr_zero(left));
+    const BulkCopy copy(global[lane], shared[lane], global[lane] <= kLastStart ? bytes[lane] : 0);
+    for (; done.requests < copy.requests(); ++done.requests) {
+      if (burst.full()) {
+        --at.warp.next;
+        burst.instructions -= step.weight;
+        return Stop::kFull;
+      }
+      burst.add(copy.request(done.requests, step.site));
+      at.warp.loading |= step.slow;
+    }
+    if (done.lanes != 0) burst.instructions += kInstructionsPerTurn;
+    done = {.lanes = done.lanes | LaneMask{1} << lane};
+  }
+  done = {};
+  return std::nullopt;
 }
 
 void KernelStream::request_image(const Step& step, const Cursor& at, Burst& burst) {

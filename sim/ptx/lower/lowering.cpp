@@ -61,7 +61,8 @@ Lowering::Lowering(const Module& module, Program& program, SourceMap& sources, c
       program_(program),
       sources_(sources),
       symbols_(symbols),
-      carry_(program.kernel.new_register()) {}
+      carry_(program.kernel.new_register()),
+      latest_barrier_(program.kernel.new_register()) {}
 
 void Lowering::lower_body(Frame& frame) {
   unsigned recursion = 0;
@@ -111,8 +112,9 @@ void Lowering::lower_statement(const Statement& statement) {
   const std::size_t first = program_.steps.size();
   first_temporary_ = kernel().registers;
   try {
-    if (!lower_control(*this) && !lower_memory(*this) && !lower_conversion(*this) && !lower_comparison(*this) &&
-        !lower_synchronisation(*this) && !lower_matrix(*this) && !lower_image(*this) && !lower_arithmetic(*this)) {
+    if (!lower_control(*this) && !lower_bulk_copy(*this) && !lower_memory_barrier(*this) && !lower_memory(*this) &&
+        !lower_conversion(*this) && !lower_comparison(*this) && !lower_synchronisation(*this) && !lower_matrix(*this) &&
+        !lower_image(*this) && !lower_arithmetic(*this)) {
       fail(fmt::format("'{}' is not an instruction that warpsim knows", statement.mnemonic()));
     }
   } catch (const Unsupported& unsupported) {
@@ -233,6 +235,17 @@ void Lowering::write_opaque(const Operand& whole) {
 }
 
 void Lowering::trap(const std::string& message) { emit(Op::kTrap, Type::kU32).code.text = message; }
+
+void Lowering::trap_if(ir::Operand predicate, const std::string& message) {
+  if (statement_->guard) predicate = compute(Op::kAnd, Type::kPred, {predicate, read(*statement_->guard, Type::kPred)});
+  trap(message);
+  last().guard = predicate;
+  last().guard_negated = false;
+}
+
+void Lowering::skip_unless_guard_holds(ir::Label end) {
+  if (const auto& guard = statement_->guard) branch(end, target(*guard), guard->negated);
+}
 
 void Lowering::note(const std::string& sentence) {
   std::vector<std::string>& notes = kernel().launch.notes;

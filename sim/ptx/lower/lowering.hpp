@@ -82,6 +82,10 @@ class Lowering : public Emitter {
   /// count as used.
   void write_opaque(const Operand& whole);
   void trap(const std::string& message);
+  /// For the threads that also pass the statement's guard.
+  void trap_if(ir::Operand predicate, const std::string& message);
+  /// Goes before a loop, whose own branches take no notice of the guard.
+  void skip_unless_guard_holds(ir::Label end);
   /// How many machine instructions the statement stands for; one unless this is called.
   void weigh(unsigned instructions) { weight_ = instructions; }
   void note(const std::string& sentence);
@@ -96,6 +100,8 @@ class Lowering : public Emitter {
   ir::BufferId local_buffer(const Variable& variable, unsigned recursion, bool hidden);
   /// The carry of add.cc and addc.
   [[nodiscard]] ir::Register carry() const { return carry_; }
+  /// One more than the address of the mbarrier that the thread's latest bulk load reports to; 0 once it has landed.
+  [[nodiscard]] ir::Register latest_barrier() const { return latest_barrier_; }
   /// Memory that the driver provides, made when its name is first asked for.
   ir::BufferId driver_buffer(const Allocation& allocation);
 
@@ -112,7 +118,7 @@ class Lowering : public Emitter {
   const Statement* statement_ = nullptr;
   ir::Origin origin_;
   unsigned weight_ = 1;
-  ir::Register carry_;
+  ir::Register carry_, latest_barrier_;
   std::uint32_t first_temporary_ = 0;
   std::map<std::pair<const Variable*, unsigned>, ir::BufferId> local_buffers_;
   std::map<std::string, ir::BufferId> driver_buffers_;
@@ -122,7 +128,9 @@ class Lowering : public Emitter {
 bool lower_arithmetic(Lowering& out);
 bool lower_comparison(Lowering& out);
 bool lower_conversion(Lowering& out);
-bool lower_memory(Lowering& out);
+bool lower_bulk_copy(Lowering& out);
+bool lower_memory_barrier(Lowering& out);
+bool lower_memory(Lowering& out);  ///< After those two, which take some forms of `cp`.
 bool lower_matrix(Lowering& out);
 bool lower_image(Lowering& out);
 bool lower_synchronisation(Lowering& out);
@@ -142,6 +150,11 @@ bool access_parameter(Lowering& out);
 /// Gives a parameter memory, because its address is taken.
 ir::BufferId parameter_buffer(Lowering& out, const std::string& name);
 
+/// The operation of an atomic or a reduction.
+ir::Combine combine_of(const Lowering& out);
+
+inline constexpr std::string_view kHintsAreIgnored = "Prefetches and other hints to the caches are ignored.";
+
 /// The base of `[base+offset]`, and an Access with the offset and the space that the statement names.
 struct Place {
   ir::Operand base;
@@ -150,6 +163,8 @@ struct Place {
 Place place_of(Lowering& out, const Operand& address);
 /// The same for an instruction that reaches only shared memory, even through a generic address.
 Place shared_place_of(Lowering& out, const Operand& address);
+/// And for the global side of a copy, whose statement names both spaces.
+Place global_place_of(Lowering& out, const Operand& address);
 /// An access at `place` with the statement's text. Its first operand is the address; `operands` follow.
 Step& emit_access(Lowering& out, Op op, Type type, const Place& place, std::vector<ir::Register> results = {},
                   std::vector<ir::Operand> operands = {});

@@ -7,8 +7,6 @@
 namespace warpsim::ptx {
 namespace {
 
-constexpr std::string_view kBulkCopies = "bulk and tensor-map copies are not modelled";
-
 bool names_parameter_space(const Lowering& out) {
   return out.has("param") || out.has("param::entry") || out.has("param::func");
 }
@@ -37,7 +35,8 @@ unsigned checked_width(const Lowering& out, std::uint64_t bytes) {
 }
 
 void lower_load_or_store(Lowering& out) {
-  if (out.has("async") || out.has("bulk")) throw Unsupported{std::string(kBulkCopies)};
+  if (out.has("async")) throw Unsupported{"clusters are not modelled"};
+  if (out.has("bulk")) throw Unsupported{"bulk fills of shared memory are not modelled"};
   if (names_parameter_space(out) && access_parameter(out)) return;
 
   const bool load = out.opcode() != "st";
@@ -62,17 +61,6 @@ void lower_load_or_store(Lowering& out) {
   const bool cached = place.access.space == Space::kGlobal || place.access.space == Space::kLocal;
   step.counted = {load ? Operation::kLoad : Operation::kStore, width,
                   cached ? cache_operator(out) : CacheOperator::kDefault};
-}
-
-ir::Combine combine_of(const Lowering& out) {
-  using enum ir::Combine;
-  static const std::map<std::string_view, ir::Combine> kNames = {
-      {"add", kAdd}, {"min", kMinimum},   {"max", kMaximum},   {"and", kAnd},       {"or", kOr},
-      {"xor", kXor}, {"inc", kIncrement}, {"dec", kDecrement}, {"exch", kExchange}, {"cas", kCompareAndSwap}};
-  for (const auto& [name, combine] : kNames) {
-    if (out.has(name)) return combine;
-  }
-  out.fail("expected an operation such as .add");
 }
 
 /// A vector or a packed pair is one request, but an update for each element.
@@ -122,8 +110,7 @@ void lower_atomic(Lowering& out) {
 
 void lower_async_copy(Lowering& out) {
   const Place to = shared_place_of(out, out.operand(0));
-  Place from = place_of(out, out.operand(1));
-  from.access = {.offset = from.access.offset};
+  const Place from = global_place_of(out, out.operand(1));
   const unsigned width = checked_width(out, out.operand(2).value);
 
   ir::Operand bytes_read = immediate(width);
@@ -142,12 +129,22 @@ void lower_copy(Lowering& out) {
   if (out.has("wait_group") || out.has("wait_all")) {
     out.emit(Op::kAsyncWait, Type::kU32, {}, {immediate(out.has("wait_all") ? 0 : out.operand(0).value)});
   } else if (!out.has("commit_group")) {
-    if (out.has("bulk")) throw Unsupported{std::string(kBulkCopies)};
     lower_async_copy(out);
   }
 }
 
 }  // namespace
+
+ir::Combine combine_of(const Lowering& out) {
+  using enum ir::Combine;
+  static const std::map<std::string_view, ir::Combine> kNames = {
+      {"add", kAdd}, {"min", kMinimum},   {"max", kMaximum},   {"and", kAnd},       {"or", kOr},
+      {"xor", kXor}, {"inc", kIncrement}, {"dec", kDecrement}, {"exch", kExchange}, {"cas", kCompareAndSwap}};
+  for (const auto& [name, combine] : kNames) {
+    if (out.has(name)) return combine;
+  }
+  out.fail("expected an operation such as .add");
+}
 
 Place place_of(Lowering& out, const Operand& address) {
   if (address.kind != Operand::Kind::kAddress || address.parts.size() != 1) out.fail("expected an address in brackets");
@@ -183,6 +180,12 @@ Place shared_place_of(Lowering& out, const Operand& address) {
   return place;
 }
 
+Place global_place_of(Lowering& out, const Operand& address) {
+  Place place = place_of(out, address);
+  place.access = {.offset = place.access.offset};
+  return place;
+}
+
 Step& emit_access(Lowering& out, Op op, Type type, const Place& place, std::vector<ir::Register> results,
                   std::vector<ir::Operand> operands) {
   operands.insert(operands.begin(), place.base);
@@ -198,10 +201,10 @@ bool lower_memory(Lowering& out) {
     lower_load_or_store(out);
   } else if (opcode == "atom" || opcode == "red") {
     lower_atomic(out);
-  } else if (opcode == "cp" && !out.has("mbarrier")) {
+  } else if (opcode == "cp") {
     lower_copy(out);
   } else if (opcode == "prefetch" || opcode == "prefetchu" || opcode == "applypriority" || opcode == "discard") {
-    out.note("Prefetches and other hints to the caches are ignored.");
+    out.note(std::string(kHintsAreIgnored));
   } else if (opcode == "tensormap" || opcode == "tcgen05") {
     throw Unsupported{"tensor maps and tensor memory are not modelled"};
   } else if (opcode == "mapa" || opcode == "getctarank" || opcode == "multimem" || opcode == "clusterlaunchcontrol") {

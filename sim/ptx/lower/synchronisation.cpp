@@ -85,74 +85,6 @@ void lower_barrier(Lowering& out) {
   out.emit(out.has("arrive") ? Op::kBarrierArrive : Op::kBarrier, Type::kU32, {}, {out.read(0, Type::kU32), threads});
 }
 
-/// A barrier in shared memory, as cuda::barrier uses. Its first word counts every arrival so far, and its second holds
-/// the arrivals in a phase; a phase's number is their quotient. Only values are modelled, not the barrier's own
-/// traffic.
-class MemoryBarrier {
- public:
-  MemoryBarrier(Lowering& out, const Operand& address) : out_(out), arrivals_(shared_place_of(out, address)) {
-    per_phase_ = arrivals_;
-    per_phase_.access.offset += 4;
-  }
-
-  void initialise(ir::Operand count) {
-    emit_access(out_, Op::kStore, Type::kU32, arrivals_, {}, {immediate(0)});
-    emit_access(out_, Op::kStore, Type::kU32, per_phase_, {}, {count});
-  }
-
-  /// The phase in which it arrived.
-  ir::Operand arrive(ir::Operand count) {
-    const ir::Register before = out_.kernel().new_register();
-    emit_access(out_, Op::kAtomic, Type::kU32, arrivals_, {before}, {count});
-    return out_.compute(Op::kDivide, Type::kU32, {before, load(per_phase_)});
-  }
-
-  /// Spins until the phase is over. The instruction may give up sooner, but callers only ever try again.
-  void wait(ir::Operand token, bool parity) {
-    const ir::Label retry = out_.kernel().new_label(), done = out_.kernel().new_label();
-    if (const auto& guard = out_.statement().guard) out_.branch(done, out_.target(*guard), guard->negated);
-    out_.place(retry);
-    const ir::Operand per_phase = load(per_phase_);
-    const ir::Operand unset = out_.compare(Type::kU32, per_phase, ir::kEqual, immediate(0));
-    out_.trap("a thread waits at an mbarrier that was never initialised");
-    out_.last().guard = unset;
-    out_.last().guard_negated = false;
-    ir::Operand phase = out_.compute(Op::kDivide, Type::kU32, {load(arrivals_), per_phase});
-    if (parity) phase = out_.compute(Op::kAnd, Type::kU32, {phase, immediate(1)});
-    out_.branch(retry, out_.compare(Type::kU32, phase, ir::kEqual, token), true);
-    out_.place(done);
-  }
-
- private:
-  ir::Operand load(const Place& place) {
-    const ir::Register value = out_.kernel().new_register();
-    emit_access(out_, Op::kLoad, Type::kU32, place, {value}).fixed = true;
-    return value;
-  }
-
-  Lowering& out_;
-  Place arrivals_, per_phase_;
-};
-
-void lower_memory_barrier(Lowering& out) {
-  if (out.opcode() == "cp") {
-    out.emit(Op::kAsyncCommit, Type::kU32);
-    out.emit(Op::kAsyncWait, Type::kU32, {}, {immediate(0)});
-    if (out.has("noinc")) MemoryBarrier(out, out.operand(0)).arrive(immediate(1));
-  } else if (out.has("init")) {
-    MemoryBarrier(out, out.operand(0)).initialise(out.read(1, Type::kU32));
-  } else if (out.has("arrive")) {
-    const bool counted = out.operand_count() > 2 && !out.has("expect_tx");
-    out.write(out.operand(0), Type::kU32,
-              MemoryBarrier(out, out.operand(1)).arrive(counted ? out.read(2, Type::kU32) : immediate(1)));
-  } else if (out.has("test_wait") || out.has("try_wait")) {
-    MemoryBarrier(out, out.operand(1)).wait(out.read(2, Type::kU32), out.has("parity"));
-    out.write(out.operand(0), Type::kPred, immediate(1));
-  } else if (!out.has("inval") && !out.has("expect_tx") && !out.has("complete_tx")) {
-    throw Unsupported{"only init, arrive, test_wait and try_wait are modelled"};
-  }
-}
-
 }  // namespace
 
 bool lower_synchronisation(Lowering& out) {
@@ -165,8 +97,6 @@ bool lower_synchronisation(Lowering& out) {
     out.emit(Op::kWarpBarrier, Type::kU32).fence = true;
   } else if (opcode == "bar" || opcode == "barrier") {
     lower_barrier(out);
-  } else if (opcode == "mbarrier" || opcode == "cp") {
-    lower_memory_barrier(out);
   } else if (opcode == "shfl") {
     lower_shuffle(out);
   } else if (opcode == "vote") {

@@ -36,7 +36,7 @@ std::string implied_opcode(const Record& record) {
     case Event::kMatrix:
       return fmt::format("{}.16.M88.{}", record.direction == kWrites ? "STSM" : "LDSM", record.width);
     case Event::kBulk:
-      return access("LDG.CG", "STG.CG", "STG.CG");
+      return access("LDG", "STG", "RED");
     case Event::kCopy:
       return access("LDGSTS", "LDGSTS", "LDGSTS");
     case Event::kCopyWait:
@@ -136,8 +136,11 @@ class CaptureReader {
     const std::string implied = implied_opcode(record);
     Instruction instruction{trace::decode_opcode(implied), implied, record.pc - captured_.first_pc};
     const Opcode seen = instruction.opcode;
-    if (record.event == Event::kBulk) instruction.text = kBulkCopyOpcode;
-    has_bulk_copies_ |= record.event == Event::kBulk;
+    if (record.event == Event::kBulk) {
+      instruction.text = seen.op == Operation::kReduction ? "UBLKRED" : "UBLKCP";
+      instruction.opcode.cache = CacheOperator::kBulk;
+      bulk_opcodes_.insert(instruction.text);
+    }
     if (code_ == nullptr || !code_->contains(instruction.pc)) {
       unlisted_ |= seen.kind == Opcode::Kind::kAccess;
       return instruction;
@@ -170,11 +173,6 @@ class CaptureReader {
                                      : "Functions that the kernel calls were not disassembled, so their sites have no "
                                        "source lines or cache operators.");
     }
-    if (has_bulk_copies_) {
-      launch_.notes.emplace_back(
-          "Bulk copies are replayed as 16-byte global accesses past L1. Their L2 and DRAM traffic is there, but their "
-          "shared side is not, and L1's request counts include them, which the hardware's do not.");
-    }
     note_unrecorded_instructions();
   }
 
@@ -191,8 +189,8 @@ class CaptureReader {
     for (const auto& entry : *code_) {
       const std::string name = entry.second.text.substr(0, entry.second.text.find('.'));
       const bool moves_data = name != "SYNCS" && name != "ARRIVES" && !name.starts_with("CCTL");
-      const bool recorded = has_bulk_copies_ && name == kBulkCopyOpcode;
-      if (entry.second.opcode.kind == Opcode::Kind::kUnaddressed && moves_data && !recorded) names.insert(name);
+      if (entry.second.opcode.kind == Opcode::Kind::kUnaddressed && moves_data && !bulk_opcodes_.contains(name))
+        names.insert(name);
     }
     std::string list;
     for (const std::string& name : names) list += (list.empty() ? "" : ", ") + name;
@@ -208,7 +206,8 @@ class CaptureReader {
   std::map<std::tuple<std::uint64_t, Event, std::uint8_t, std::uint8_t>, std::uint32_t> indices_;
   trace::Regrouper executions_;
   std::vector<bool> touched_;
-  bool unlisted_ = false, has_bulk_copies_ = false;
+  std::set<std::string> bulk_opcodes_;  ///< Those that were recorded.
+  bool unlisted_ = false;
   std::string encoded_;
   Lanes lanes_{};
 };

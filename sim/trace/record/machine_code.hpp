@@ -11,9 +11,6 @@
 
 namespace warpsim::record {
 
-/// A copy of consecutive bytes by the tensor memory accelerator. It is also the text of such a copy's site.
-inline constexpr std::string_view kBulkCopyOpcode = "UBLKCP";
-
 /// By offset in the kernel. An instruction that the recorder sees has the weight of itself and of those since the
 /// one before it in the listing.
 using MachineCode = std::map<std::uint64_t, trace::Instruction>;

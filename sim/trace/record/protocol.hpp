@@ -41,7 +41,7 @@ inline constexpr std::uint8_t kReads = 1, kWrites = 2;
 
 /// One instruction of one warp. In a file, `strided` ones are followed by a 64-bit base and stride, and the others by
 /// a 64-bit address for each active lane. A copy is two records: its shared side, then its global one. A bulk
-/// copy is a record for each 512 bytes of its global side, in which a lane stands for 16.
+/// copy is a record for each request of its BulkCopy.
 struct Record {
   std::uint64_t pc;
   std::uint64_t block;

@@ -3,13 +3,12 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <bit>
 #include <cmath>
 #include <memory>
 
 #include "sim/core/quantity.hpp"
+#include "sim/memory/lane_groups.hpp"
 #include "sim/trace/events.hpp"
-#include "sim/trace/record/machine_code.hpp"
 
 namespace warpsim::record {
 namespace {
@@ -24,12 +23,12 @@ struct RequestKind {
 
 template <Space InSpace, Operation... Ops>
 bool is_one_of(const Site& site) {
-  return site.space == InSpace && ((site.op == Ops) || ...);
+  return site.space == InSpace && !site.bulk() && ((site.op == Ops) || ...);
 }
 
 template <Operation Op>
 bool is_bulk(const Site& site) {
-  return site.text == kBulkCopyOpcode && site.op == Op;
+  return site.bulk() && site.op == Op;
 }
 
 bool is_never_traced(const Site& /*site*/) { return false; }
@@ -40,10 +39,7 @@ constexpr const char* kNoPatchPoint = "they have no patch point";
 constexpr const char* kTensorMaps = "those through a tensor map have no patch point";
 constexpr const char* kIdle = "it also counts instructions that call no patch, such as those with no active lane";
 
-constexpr const char* kBulkReads = "l1tex__m_xbar2l1tex_read_sectors_mem_global_op_tma_ld.sum";
-constexpr const char* kBulkWrites = "l1tex__m_l1tex2xbar_write_sectors_mem_global_op_tma_st.sum";
-
-constexpr std::array<RequestKind, 12> kRequestKinds = {{
+constexpr std::array<RequestKind, 13> kRequestKinds = {{
     {"l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum", "global loads", kRunsDiffer,
      is_one_of<Space::kGlobal, Operation::kLoad, Operation::kAsyncCopy>},
     {"l1tex__t_requests_pipe_lsu_mem_global_op_st.sum", "global stores", kRunsDiffer,
@@ -60,12 +56,21 @@ constexpr std::array<RequestKind, 12> kRequestKinds = {{
     {"smsp__inst_executed_op_shared_st.sum", "shared stores", kIdle, is_one_of<Space::kShared, Operation::kStore>},
     {"l1tex__t_requests_pipe_tex_mem_texture.sum", "texture requests", kNoPatchPoint, is_never_traced},
     {"l1tex__t_requests_pipe_tex_mem_surface.sum", "surface requests", kNoPatchPoint, is_never_traced},
-    {kBulkReads, "sectors read by bulk copies", kTensorMaps, is_bulk<Operation::kLoad>, true},
-    {kBulkWrites, "sectors written by bulk copies", kTensorMaps, is_bulk<Operation::kStore>, true},
+    {"l1tex__m_xbar2l1tex_read_sectors_mem_global_op_tma_ld.sum", "sectors read by bulk copies", kTensorMaps,
+     is_bulk<Operation::kLoad>, true},
+    {"l1tex__m_l1tex2xbar_write_sectors_mem_global_op_tma_st.sum", "sectors written by bulk copies", kTensorMaps,
+     is_bulk<Operation::kStore>, true},
+    {"l1tex__m_l1tex2xbar_write_sectors_mem_global_op_tma_red.sum", "sectors of bulk reductions", kTensorMaps,
+     is_bulk<Operation::kReduction>, true},
 }};
 
-/// Of a piece of a bulk copy, in which lanes 2i and 2i + 1 share a sector.
-unsigned bulk_sectors(LaneMask mask) { return std::popcount((mask | mask >> 1) & 0x55555555U); }
+unsigned bulk_sectors(const Request& request) {
+  Lanes addresses;
+  for (unsigned lane = 0; lane < kWarpSize; ++lane) addresses[lane] = request.address(lane);
+  Footprint rows;
+  add_by_groups(rows, LaneGroups::kByWidth, addresses, request.mask, kBulkUnitBytes);
+  return rows.sectors();
+}
 
 }  // namespace
 
@@ -80,7 +85,7 @@ RequestCounts count_requests(const trace::StoredLaunch& stored) {
       decoder.fill(*burst, launch, images);
       for (const Request& request : burst->requests()) {
         requests[request.site] += request.mask != 0 ? 1 : 0;
-        sectors[request.site] += bulk_sectors(request.mask);
+        if (launch.sites[request.site].bulk()) sectors[request.site] += bulk_sectors(request);
       }
     }
   });
@@ -97,8 +102,6 @@ RequestCounts count_requests(const trace::StoredLaunch& stored) {
 
 void compare_requests(const RequestCounts& traced, RecordedLaunch& launch) {
   const auto integer = [](double count) { return format_integer(static_cast<std::uint64_t>(std::llround(count))); };
-  const char* const why_more =
-      traced.at(kBulkReads) + traced.at(kBulkWrites) > 0 ? "it counts bulk copies among them" : kRunsDiffer;
   for (const RequestKind& kind : kRequestKinds) {
     const auto measured = launch.counters.find(kind.counter);
     if (measured == launch.counters.end()) continue;
@@ -107,7 +110,7 @@ void compare_requests(const RequestCounts& traced, RecordedLaunch& launch) {
     launch.unseen[kind.counter] = missing;
     launch.notes.push_back(fmt::format("The hardware counted {} {} and the trace has {}: {}.",
                                        integer(measured->second), kind.what, integer(in_trace),
-                                       missing > 0 ? kind.why_unseen : why_more));
+                                       missing > 0 ? kind.why_unseen : kRunsDiffer));
   }
 }
 

@@ -103,10 +103,11 @@ __global__ void bulk_copy(const char* in, char* out) {
 bool run_bulk_copy() {
   std::vector<char> host(kTiles * kTileBytes);
   char* halves = nullptr;
-  cudaMalloc(&halves, 2 * host.size());
+  cudaMalloc(&halves, 2 * host.size() + 16);
   cudaMemset(halves, 7, host.size());
-  bulk_copy<<<kTiles, 32>>>(halves, halves + host.size());
-  cudaMemcpy(host.data(), halves + host.size(), host.size(), cudaMemcpyDeviceToHost);
+  char* const misaligned = halves + host.size() + 16;
+  bulk_copy<<<kTiles, 32>>>(halves, misaligned);
+  cudaMemcpy(host.data(), misaligned, host.size(), cudaMemcpyDeviceToHost);
   return host == std::vector<char>(host.size(), 7);
 }
 

@@ -9,7 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-GLOBAL_COUNT = re.compile(r"l1tex__t_(requests|sectors)_pipe_lsu_mem_global_op_(ld|st|atom|red)\.sum")
+GLOBAL_COUNT = re.compile(r"l1tex__(t_(requests|sectors)_pipe_lsu|m_\w+_sectors)_mem_global_op_(tma_)?[a-z]+\.sum")
 
 
 def replay_errors(warpsim: str, folder: Path) -> list[str]:
@@ -21,7 +21,7 @@ def replay_errors(warpsim: str, folder: Path) -> list[str]:
         errors += [
             f"{launch['name'][:50]}: {name} is {measured}, and {replayed['metrics'][name]} when replayed"
             for name, measured in launch["counters"].items()
-            if GLOBAL_COUNT.fullmatch(name) and name.replace("sectors", "requests") not in launch["unseen"]
+            if GLOBAL_COUNT.fullmatch(name) and name.replace("t_sectors", "t_requests") not in launch["unseen"]
             and replayed["metrics"][name] != measured
         ]
     print(f"{folder.name}: {len(launches)} launches, {flagged} flagged, {len(errors)} replayed global counts differ")
