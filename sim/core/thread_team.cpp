@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <climits>
 #include <condition_variable>
 #include <exception>
 #include <future>
@@ -14,6 +15,7 @@
 #include <vector>
 
 #include "sim/core/address_limit.hpp"
+#include "sim/core/cpu_quota.hpp"
 #include "sim/core/error.hpp"
 
 #ifdef __linux__
@@ -23,7 +25,7 @@
 namespace warpsim {
 namespace {
 
-unsigned usable_cores() {
+unsigned allowed_cores() {
 #ifdef __linux__
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return static_cast<unsigned>(CPU_COUNT(&allowed));
@@ -38,14 +40,6 @@ std::size_t stack_bytes() {
   pthread_attr_getstacksize(&defaults, &bytes);
   pthread_attr_destroy(&defaults);
   return bytes;
-}
-
-unsigned default_threads() {
-  // A trace's reader, the simulator and the advice each have a team, and most of the room is for their data.
-  constexpr std::uint64_t kShareForStacks = 16;
-  const std::optional<std::uint64_t> limit = address_limit();
-  if (!limit) return usable_cores();
-  return static_cast<unsigned>(std::clamp<std::uint64_t>(*limit / kShareForStacks / stack_bytes(), 1, usable_cores()));
 }
 
 /// Leaves the core to its other hardware thread for a moment.
@@ -91,6 +85,16 @@ class Signal {
 };
 
 }  // namespace
+
+unsigned default_threads() {
+  // A trace's reader, the simulator and the advice each have a team, and most of the room is for their data.
+  constexpr std::uint64_t kShareForStacks = 16;
+  static const std::optional<unsigned> quota = cpu_quota();
+  const unsigned cores = std::min(allowed_cores(), quota.value_or(UINT_MAX));
+  const std::optional<std::uint64_t> limit = address_limit();
+  if (!limit) return cores;
+  return static_cast<unsigned>(std::clamp<std::uint64_t>(*limit / kShareForStacks / stack_bytes(), 1, cores));
+}
 
 class ThreadTeam::Members {
  public:

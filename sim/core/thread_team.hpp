@@ -7,10 +7,13 @@
 
 namespace warpsim {
 
+/// One for each core that this process may use, as far as its quota and its address space allow.
+unsigned default_threads();
+
 class ThreadTeam {
  public:
-  /// `threads` includes the caller; 0 means one for each core that this process may use, as far as its address space
-  /// has room. If they cannot be started, this or the first for_each() throws InputError.
+  /// `threads` includes the caller; 0 means default_threads(). If they cannot be started, this or the first for_each()
+  /// throws InputError.
   explicit ThreadTeam(unsigned threads);
   ~ThreadTeam();
 

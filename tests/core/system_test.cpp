@@ -6,8 +6,10 @@
 #include <cstdlib>
 #include <filesystem>
 #include <latch>
+#include <map>
 #include <thread>
 
+#include "sim/core/cpu_quota.hpp"
 #include "sim/core/error.hpp"
 #include "sim/core/output_file.hpp"
 #include "sim/core/process.hpp"
@@ -21,6 +23,43 @@ namespace {
 namespace fs = std::filesystem;
 using testing::HasSubstr;
 using testing::ThrowsMessage;
+
+using Files = std::map<std::string, std::string>;
+
+/// For a process in these groups, with these files under /sys/fs/cgroup.
+std::optional<unsigned> quota_with(const std::string& groups, const Files& files) {
+  const ScratchFolder root;
+  const auto put = [&](const std::string& path, const std::string& text) {
+    fs::create_directories(fs::path(root.path(path)).parent_path());
+    write_file(root.path(path), text);
+  };
+  put("proc/self/cgroup", groups);
+  for (const auto& [path, text] : files) put("sys/fs/cgroup/" + path, text);
+  return cpu_quota(root.path());
+}
+
+TEST(CpuQuota, IsTheLeastOnTheWayUpInWholeCores) {
+  EXPECT_EQ(quota_with("0::/\n", {{"cpu.max", "250000 100000\n"}}), 3U);
+  EXPECT_EQ(quota_with("0::/\n", {{"cpu.max", "5000 100000\n"}}), 1U);
+  EXPECT_EQ(quota_with("0::/a/b:c/d\n", {{"a/cpu.max", "800000 100000\n"},
+                                         {"a/b:c/cpu.max", "200000 50000\n"},
+                                         {"a/b:c/d/cpu.max", "max 100000\n"}}),
+            4U);
+}
+
+TEST(CpuQuota, IsFoundWhereAContainerHasOnlyItsOwnGroupOfVersion1) {
+  const Files own = {{"cpu/cpu.cfs_quota_us", "200000\n"}, {"cpu/cpu.cfs_period_us", "100000\n"}};
+  EXPECT_EQ(quota_with("5:cpuset:/\n4:cpu,cpuacct:/docker/0a1b\n0::/\n", own), 2U);
+  EXPECT_EQ(quota_with("5:cpuset:/\n4:cpuacct:/\n", own), std::nullopt);
+}
+
+TEST(CpuQuota, IsAbsentIfUnlimitedOrUnreadable) {
+  EXPECT_EQ(quota_with("0::/\n", {{"cpu.max", "max 100000\n"}}), std::nullopt);
+  EXPECT_EQ(quota_with("1:cpu:/\n", {{"cpu/cpu.cfs_quota_us", "-1\n"}, {"cpu/cpu.cfs_period_us", "100000\n"}}),
+            std::nullopt);
+  EXPECT_EQ(quota_with("0::/\n", {{"cpu.max", "100000 0\n"}}), std::nullopt);
+  EXPECT_EQ(quota_with("nonsense", {}), std::nullopt);
+}
 
 TEST(OutputFile, AnAbandonedFileLeavesTheOldOneAndNoDraft) {
   const ScratchFolder folder;

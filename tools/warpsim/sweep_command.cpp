@@ -48,7 +48,7 @@ class SweepRun {
 
   /// Whole points share the cores; only when there are fewer points than cores does each take several.
   Sweep execute(unsigned threads) {
-    const unsigned cores = ThreadTeam(threads).size();
+    const unsigned cores = threads > 0 ? threads : default_threads();
     ThreadTeam team(static_cast<unsigned>(std::min<std::size_t>(cores, axes_.points())));
     std::vector<Outcome> outcomes(axes_.points());
     ProgressBar progress;
