@@ -137,8 +137,11 @@ std::uint64_t misalignment(const Use& use) {
 Remedy shift_array(const Survey& survey, const SurveyedArray& array, const Uses& uses) {
   const std::uint64_t excess = misalignment(uses.front()), boundary = uses.front().cost.unit_bytes;
   const std::uint64_t bytes = round_up(boundary - excess, array.uses.widest());
-  Remedy remedy = sector_remedy(survey, array, uses, FindingKind::kMisaligned,
-                                fmt::format("misaligned, starting {} bytes past a {}-byte boundary", excess, boundary));
+  const std::string cause =
+      uses.front().site->bulk()
+          ? "misaligned, since the global and shared addresses differ by an odd multiple of 16 bytes"
+          : fmt::format("misaligned, starting {} bytes past a {}-byte boundary", excess, boundary);
+  Remedy remedy = sector_remedy(survey, array, uses, FindingKind::kMisaligned, cause);
   remedy.change = fmt::format("Align them, for example by starting {} {} bytes later", array.name, bytes);
   if (array.declared && bytes % array.declared->element_bytes == 0) {
     remedy.edit = {.pattern = PatternChange{array.declared->name, 0, bytes / array.declared->element_bytes}};

@@ -119,5 +119,23 @@ TEST(Advice, IgnoresSitesWhoseAddressesArePlaceholders) {
   EXPECT_THAT(advice_on(strided(true)), IsEmpty());
 }
 
+TEST(Advice, ABulkLoadIsAlignedWithItsTileButNeverSentThroughL1) {
+  const Launch launch{.name = "k",
+                      .grid = {2048},
+                      .block = {1},
+                      .sites = {{.cache = CacheOperator::kBulk, .width = kBulkUnitBytes}},
+                      .allocations = {{"in", Space::kGlobal, kGiB, 8 * kKiB}}};
+  const ScriptedWorkload workload(launch, [](Script& script, std::uint64_t, unsigned) {
+    for (Address base = kGiB + 16; base < kGiB + 4 * kKiB; base += 512) script.access(0, base, kBulkUnitBytes);
+  });
+  const Gpu gpu = load_gpu("h100").gpu;
+  const SimulationOptions options{.threads = 1};
+  const KernelResult result = Simulator(gpu, options).run(workload);
+  const std::vector<Finding> advice = advise({gpu, options, workload, result});
+  ASSERT_EQ(advice.size(), 1);
+  EXPECT_THAT(advice[0].message(),
+              HasSubstr("20 sectors a request where 16 would do: misaligned, since the global and"));
+}
+
 }  // namespace
 }  // namespace warpsim::test
