@@ -59,7 +59,13 @@ class KernelStream final : public BlockStream {
     }
   };
 
-  /// What only loops and synchronisation touch.
+  /// How far a warp has come with bulk copies that did not fit into a burst.
+  struct BulkProgress {
+    LaneMask lanes = 0;
+    unsigned requests = 0;  ///< Of the next lane.
+  };
+
+  /// What only loops, synchronisation and bulk copies touch.
   struct History {
     std::uint64_t trips = 0;
     std::uint64_t changes = 0;  ///< To memory, by this warp.
@@ -69,12 +75,7 @@ class KernelStream final : public BlockStream {
     unsigned idle_bursts = 0;               ///< How many more of its bursts are taken to be part of a spin.
     std::optional<std::uint64_t> voted_at;  ///< The barrier that is still to be counted.
     std::array<int, 2> votes{};             ///< Threads that said yes, and all threads.
-  };
-
-  /// How far a warp has come with bulk copies that did not fit into a burst.
-  struct BulkProgress {
-    LaneMask lanes = 0;
-    unsigned requests = 0;  ///< Of the next lane.
+    BulkProgress bulk;
   };
 
   struct Guidance {
@@ -150,8 +151,7 @@ class KernelStream final : public BlockStream {
   GlobalState& global_;
   Influence& influence_;
   std::vector<History> histories_;
-  std::array<BulkProgress, kWarpSize> bulk_{};  ///< By warp.
-  std::vector<unsigned> waiting_atomics_;       ///< Warps whose last step is a global atomic that publish() will run.
+  std::vector<unsigned> waiting_atomics_;  ///< Warps whose last step is a global atomic that publish() will run.
   std::uint64_t progress_ = 0, progress_published_ = 0;
   BlockMemory memory_;
   BarrierCheck barrier_check_{faults_};

@@ -52,7 +52,7 @@ std::optional<Stop> KernelStream::request_bulk(const Step& step, const Cursor& a
   Lanes row;
   const Value global = address_of(step, at.banks, row);
   const Value &bytes = at.banks[step.operands[0]], &shared = at.banks[step.operands[1]];
-  BulkProgress& done = bulk_[at.index];
+  BulkProgress& done = histories_[at.index].bulk;
   while (const LaneMask left = lanes_of(step, at.warp) & ~done.lanes) {
     const auto lane = static_cast<unsigned>(std::countr_zero(left));
     const BulkCopy copy(global[lane], shared[lane], global[lane] <= kLastStart ? bytes[lane] : 0);
