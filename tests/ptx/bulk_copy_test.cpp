@@ -2,7 +2,9 @@
 // traces/corpus/h100/bulk.jsonl.
 #include <fmt/core.h>
 
+#include "sim/core/text_file.hpp"
 #include "tests/ptx/rig.hpp"
+#include "tests/support/paths.hpp"
 
 namespace warpsim::test {
 namespace {
@@ -155,6 +157,12 @@ TEST_F(MemoryBarriers, BytesExpectedInTheNextPhaseHoldNobodyBack) {
   EXPECT_THAT(error_of(with_tile(body + wait_for_phase(1))), HasSubstr("never ends"));
   EXPECT_EQ(error_of(with_tile(body + "mbarrier.complete_tx.shared.b64 [gate], 2048;" + wait_for_phase(1))),
             "no error");
+}
+
+TEST_F(MemoryBarriers, AProducerAndItsConsumersTakeTurnsAtARing) {
+  // Word i gains i + (32 + i) + (64 + i) + (96 + i) + (128 + i).
+  EXPECT_THAT(words_after(read_file(source_path("tests/ptx/data/bulk_ring.ptx")), 3, launch_of("64")),
+              ElementsAre(320, 326, 332));
 }
 
 TEST_F(MemoryBarriers, OneThatWasNeverInitialisedIsNamed) {
