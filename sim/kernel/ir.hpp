@@ -200,6 +200,9 @@ struct Access {
   std::int64_t offset = 0;  ///< Added to the first operand. Addresses are read as kU32 in shared memory, else kU64.
   bool transposed = false;  ///< For matrices.
   bool unchecked = false;   ///< It may run past its buffer, as loads that the assembler has merged do.
+  /// It has no site, and touches an mbarrier. PTX lets no other instruction do so, so the values of a barrier can be
+  /// followed without those of the tiles beside it in the same buffer.
+  bool mbarrier = false;
 };
 
 /// Where an instruction came from, for errors. The source line is looked up in Launch::sources.

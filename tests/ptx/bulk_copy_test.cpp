@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "sim/core/text_file.hpp"
+#include "sim/kernel/compile/program.hpp"
+#include "sim/ptx/front_end.hpp"
 #include "tests/ptx/rig.hpp"
 #include "tests/support/paths.hpp"
 
@@ -163,6 +165,17 @@ TEST_F(MemoryBarriers, AProducerAndItsConsumersTakeTurnsAtARing) {
   // Word i gains i + (32 + i) + (64 + i) + (96 + i) + (128 + i).
   EXPECT_THAT(words_after(read_file(source_path("tests/ptx/data/bulk_ring.ptx")), 3, launch_of("64")),
               ElementsAre(320, 326, 332));
+}
+
+TEST_F(MemoryBarriers, OneInsideATileIsFollowedWithoutWhatIsCopiedThere) {
+  const std::string body =
+      "mbarrier.init.shared.b64 [tile+16], 1; mbarrier.arrive.expect_tx.shared.b64 _, [tile+16], 16;"
+      "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes [tile], [%data], 16, [tile+16];"
+      "mbarrier.try_wait.parity.shared.b64 %p3, [tile+16], 0;";
+  const ir::Program program =
+      ir::compile(ptx::lower_kernel(with_tile(body), "k.ptx", launch_of("1")), Bounds::kError, ir::Keep::kAddresses);
+  EXPECT_EQ(program.needs.written, ir::BufferSet::mbarriers());
+  EXPECT_EQ(error_of(with_tile(body), launch_of("1")), "no error");
 }
 
 TEST_F(MemoryBarriers, OneThatWasNeverInitialisedIsNamed) {

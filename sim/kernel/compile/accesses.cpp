@@ -50,7 +50,7 @@ class AccessTranslator {
       const std::uint64_t offset = std::abs(as_signed(address.constant)) < 1 << 30 ? address.constant : 0;
       address = algebra_.read(address - constant(offset), Type::kS32) + constant(offset);
     }
-    const BufferSet all = buffers_in(space);
+    const BufferSet all = instruction_.access.mbarrier ? BufferSet::mbarriers() : buffers_in(space);
     return {space, address, hint.known() && !(hint & all).empty() ? hint & all : all, site};
   }
 

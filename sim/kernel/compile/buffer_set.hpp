@@ -10,13 +10,16 @@
 
 namespace warpsim::ir {
 
-/// A bit for each of the first buffers, one for all the rest, and one for a value that came out of memory.
+/// A bit for each of the first buffers, one for all the rest, one for the mbarriers, and one for a value that came out
+/// of memory.
 class BufferSet {
  public:
   static constexpr unsigned kGroups = 63;
 
   BufferSet() = default;
-  explicit BufferSet(BufferId id) : bits_(std::uint64_t{1} << std::min(static_cast<unsigned>(id), kGroups - 1)) {}
+  explicit BufferSet(BufferId id) : bits_(std::uint64_t{1} << std::min(static_cast<unsigned>(id), kRest)) {}
+  /// See Access::mbarrier.
+  static BufferSet mbarriers() { return from_bits(std::uint64_t{1} << (kRest + 1)); }
   /// A loaded value: it may be an index, or a pointer to anything.
   static BufferSet loaded() { return from_bits(kLoaded); }
 
@@ -26,7 +29,7 @@ class BufferSet {
   [[nodiscard]] bool contains(BufferId id) const { return !(*this & BufferSet(id)).empty(); }
   [[nodiscard]] std::optional<BufferId> only() const {
     const auto first = static_cast<unsigned>(std::countr_zero(bits_));
-    return std::has_single_bit(bits_) && first < kGroups - 1 ? std::optional(BufferId{first}) : std::nullopt;
+    return std::has_single_bit(bits_) && first < kRest ? std::optional(BufferId{first}) : std::nullopt;
   }
 
   /// For a sum of two values: what was loaded and then added to a pointer is an index.
@@ -49,6 +52,7 @@ class BufferSet {
   friend bool operator==(BufferSet, BufferSet) = default;
 
  private:
+  static constexpr unsigned kRest = kGroups - 2;
   static constexpr std::uint64_t kLoaded = std::uint64_t{1} << kGroups;
   static BufferSet from_bits(std::uint64_t bits) {
     BufferSet set;

@@ -20,12 +20,11 @@ Address local_key(unsigned thread, Address offset) { return (offset / 8 << 13) +
 BlockMemory::BlockMemory(const Executable& executable, GlobalState& global, Influence& influence)
     : executable_(executable), global_(global), influence_(influence) {
   const Kernel& kernel = executable.program.kernel;
+  BufferSet shared = BufferSet::mbarriers();
   for (Index id = 0; id < kernel.buffers.size(); ++id) {
-    if (kernel.buffers[id].allocation.space == Space::kShared &&
-        executable.program.needs.written.contains(BufferId{id})) {
-      shared_.resize(round_up(kernel.launch.shared_bytes, 8));
-    }
+    if (kernel.buffers[id].allocation.space == Space::kShared) shared |= BufferSet(BufferId{id});
   }
+  if (!(shared & executable.program.needs.written).empty()) shared_.resize(round_up(kernel.launch.shared_bytes, 8));
   if (executable.program.needs.doubts_shared) writers_.resize(shared_.size() / kWordBytes);
 }
 

@@ -9,7 +9,9 @@ namespace warpsim::ptx {
 /// guard. Counts are kU32.
 class MemoryBarrier {
  public:
-  MemoryBarrier(Lowering& out, const Operand& address) : out_(out), place_(shared_place_of(out, address)) {}
+  MemoryBarrier(Lowering& out, const Operand& address) : out_(out), place_(shared_place_of(out, address)) {
+    place_.access.mbarrier = true;
+  }
 
   void initialise(ir::Operand per_phase);
   /// Also expects `bytes` more. Returns the parity of the phase in which it arrived.
