@@ -116,6 +116,19 @@ TEST_F(BulkCopies, AWaitForTheLatestLoadTakesATripToMemory) {
   EXPECT_GT(cycles(load + wait_for_phase(0) + load + wait_for_phase(1)), cycles(load + load) + 300);
 }
 
+TEST_F(BulkCopies, ALengthThatDataDecidesCannotBeCountedInAdvance) {
+  const auto work_with = [](const std::string& source) {
+    // From 16 to 128 bytes: never none, so the length decides no guard.
+    const std::string body = "mov.u32 %r1, %ctaid.x; mad.wide.u32 %d1, %r1, 4, %data;" + source +
+                             "and.b32 %r1, %r1, 7; mad.lo.u32 %r1, %r1, 16, 16;" + bulk_load("tile", "%data", "%r1");
+    KernelOptions options = launch_of("1");
+    options.grid = "8";
+    return ptx::load_kernel(with_tile(body), "k.ptx", options)->outline().blocks;
+  };
+  EXPECT_EQ(work_with(""), BlockWork::kComputed);
+  EXPECT_NE(work_with("ld.global.u32 %r1, [%d1];"), BlockWork::kComputed);
+}
+
 TEST_F(BulkCopies, FaultsAreNamed) {
   for (const auto& [copy, error] : std::initializer_list<std::pair<std::string, const char*>>{
            {bulk_load("tile", "%data+16", "4096"), "bulk copy at byte 4096 of"},
