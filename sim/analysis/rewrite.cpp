@@ -50,7 +50,7 @@ class RewrittenStream : public WrappedStream {
  private:
   bool add_edited(const Request& request, unsigned warp, Burst& burst) const {
     Access access{.warp = warp, .site = request.site, .mask = request.mask, .extra_mask = request.extra_mask};
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) access.addresses[lane] = request.address(lane);
+    access.addresses = request.addresses();
     if (request.extra != nullptr) access.extra[0] = *request.extra;
     if (!rewrite_.edit_access(access)) return false;
 

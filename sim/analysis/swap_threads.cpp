@@ -32,7 +32,7 @@ class WarpRecord {
       const Request& request = burst.requests()[index];
       std::vector<std::size_t>& executions = by_site_[request.site];
       Issue issue{request.site, static_cast<std::uint32_t>(executions.size()), burst.issued_after(index), request.mask};
-      for (unsigned lane = 0; lane < kWarpSize; ++lane) issue.addresses[lane] = request.address(lane);
+      issue.addresses = request.addresses();
       executions.push_back(issues.size());
       issues.push_back(issue);
     }

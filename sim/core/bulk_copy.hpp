@@ -19,7 +19,7 @@ class BulkCopy {
         end_(bytes > 0 ? first_ + bytes / kBulkUnitBytes : 0),
         base_(global - Address{first_} * kBulkUnitBytes) {}
 
-  [[nodiscard]] unsigned requests() const { return (end_ + kWarpSize - 1) / kWarpSize; }
+  [[nodiscard]] unsigned requests() const { return static_cast<unsigned>(divide_up(end_, kWarpSize)); }
 
   [[nodiscard]] Request request(unsigned index, std::uint32_t site = 0) const {
     const unsigned before = index * kWarpSize;

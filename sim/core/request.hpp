@@ -33,6 +33,12 @@ struct Request {
   [[nodiscard]] Address address(unsigned lane) const {
     return lanes != nullptr ? (*lanes)[lane] : base + lane * static_cast<Address>(stride);
   }
+  /// Of every lane, active or not.
+  [[nodiscard]] Lanes addresses() const {
+    Lanes all;
+    for (unsigned lane = 0; lane < kWarpSize; ++lane) all[lane] = address(lane);
+    return all;
+  }
 };
 
 /// The precision of the texture unit's filter weights.

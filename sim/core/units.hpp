@@ -8,6 +8,8 @@
 namespace warpsim {
 
 using Address = std::uint64_t;
+/// Global addresses are below this.
+inline constexpr Address kGlobalAddressLimit = Address{1} << 48;
 /// Bit i stands for lane i.
 using LaneMask = std::uint32_t;
 

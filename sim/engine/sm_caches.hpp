@@ -99,8 +99,7 @@ class SmCaches {
   void read(const Flight& flight, const SectoredCache& cache, Accesses accesses, std::uint64_t lines);
   void write(const Flight& flight, Accesses accesses, std::uint64_t lines);
   void read_past_l1(const Flight& flight, Accesses accesses, std::uint64_t lines);
-  /// Atomics run in L2, and leave no stale copy in L1.
-  /// For atomics and bulk stores, which drop L1's copy and do not merge on their way.
+  /// Atomics and bulk stores go straight to L2 without merging, and leave no stale copy in L1.
   void modify_in_l2(const Flight& flight, Accesses accesses, std::uint64_t lines);
 
   const SectoredCache& read_only_cache(const Flight& flight);

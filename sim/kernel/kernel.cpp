@@ -17,7 +17,7 @@ constexpr Address kFirstGlobalAddress = Address{1} << 44;
 constexpr std::uint64_t kGlobalPage = 2 * kMiB;
 
 std::uint64_t capacity_of(Space space) {
-  if (space == Space::kGlobal) return Address{1} << 48;
+  if (space == Space::kGlobal) return kGlobalAddressLimit;
   return space == Space::kLocal ? 16 * kMiB : kGiB;
 }
 

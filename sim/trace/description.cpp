@@ -14,7 +14,7 @@
 namespace warpsim::trace {
 namespace {
 
-constexpr Address kFirstGlobalArray = 0x10000000, kAddressLimit = Address{1} << 48;
+constexpr Address kFirstGlobalArray = 0x10000000;
 constexpr std::size_t kMostNamed = 1'000'000;
 
 /// The enumerator up to `last` whose name_of() passes the test.
@@ -187,8 +187,8 @@ void Description::add_array(Statement& statement) {
   array.system = statement.flag("system");
   if (has_coordinates(array.space) || statement.option("size")) array.image = take_image(statement);
   if (!array.image && !statement.option("bytes")) throw BadLine("'array' needs bytes=N");
-  array.bytes = statement.number("bytes", array.image ? array.image->padded_bytes() : 0, kAddressLimit);
-  array.base = statement.number("base", 0, kAddressLimit);
+  array.bytes = statement.number("bytes", array.image ? array.image->padded_bytes() : 0, kGlobalAddressLimit);
+  array.base = statement.number("base", 0, kGlobalAddressLimit);
   reserve(array, statement.option("base").has_value());
   arrays_.emplace(array.name, launch_.allocations.size());
   launch_.allocations.push_back(std::move(array));

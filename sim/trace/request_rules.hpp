@@ -14,7 +14,7 @@ inline constexpr Address kWindowSize = 16 * kMiB;
 
 /// The bits that may be set in an address of this space and width.
 constexpr Address address_bits(Space space, unsigned width) {
-  const Address limit = space == Space::kShared || space == Space::kLocal ? kWindowSize : Address{1} << 48;
+  const Address limit = space == Space::kShared || space == Space::kLocal ? kWindowSize : kGlobalAddressLimit;
   return (limit - 1) & ~Address{width - 1};
 }
 

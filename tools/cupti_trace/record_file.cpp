@@ -43,10 +43,8 @@ void RecordFile::put_bulk(const Slot& slot) {
                       sides % (1U << kBulkLengthBits) * kBulkUnitBytes);
   for (unsigned index = 0; index < copy.requests(); ++index) {
     const Request request = copy.request(index);
-    Lanes addresses;
-    for (unsigned lane = 0; lane < kWarpSize; ++lane) addresses[lane] = request.address(lane);
     record.mask = request.mask;
-    put(record, addresses.data());
+    put(record, request.addresses().data());
   }
 }
 

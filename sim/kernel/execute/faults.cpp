@@ -18,7 +18,7 @@ std::string coordinates(Dim3 shape, std::uint64_t index) {
 }
 
 /// Past this, the engine has no meaning for an address.
-Address end_of(Space space) { return space == Space::kGlobal ? Address{1} << 48 : 16 * kMiB; }
+Address end_of(Space space) { return space == Space::kGlobal ? kGlobalAddressLimit : 16 * kMiB; }
 
 std::string name_access(Op op, Space space, unsigned width) {
   if (op == Op::kBulkCopy) return "bulk copy";

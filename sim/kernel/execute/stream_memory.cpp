@@ -48,7 +48,7 @@ std::optional<Stop> KernelStream::request_bulk(const Step& step, const Cursor& a
   // The machine instruction takes uniform registers, so lanes take turns in a loop of 8 to 10 instructions.
   constexpr unsigned kInstructionsPerTurn = 9;
   // Only --bounds warn lets a copy come this far that could end where the engine has no addresses.
-  constexpr Address kLastStart = (Address{1} << 48) - kMiB;
+  constexpr Address kLastStart = kGlobalAddressLimit - kMiB;
   Lanes row;
   const Value global = address_of(step, at.banks, row);
   const Value &bytes = at.banks[step.operands[0]], &shared = at.banks[step.operands[1]];

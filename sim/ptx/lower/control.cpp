@@ -131,7 +131,7 @@ void lower_call(Lowering& out) {
   if (callee != nullptr && !callee->defined) return call_runtime(out, call, callee->name);
 
   const ir::Label done = out.kernel().new_label();
-  if (const std::optional<Operand>& guard = out.statement().guard) out.branch(done, out.target(*guard), guard->negated);
+  out.skip_unless_guard_holds(done);
   if (callee != nullptr) {
     inline_call(out, call, *callee);
   } else {

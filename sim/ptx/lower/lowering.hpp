@@ -84,7 +84,7 @@ class Lowering : public Emitter {
   void trap(const std::string& message);
   /// For the threads that also pass the statement's guard.
   void trap_if(ir::Operand predicate, const std::string& message);
-  /// Goes before a loop, whose own branches take no notice of the guard.
+  /// Goes before a loop or a call, whose own branches take no notice of the guard.
   void skip_unless_guard_holds(ir::Label end);
   /// How many machine instructions the statement stands for; one unless this is called.
   void weigh(unsigned instructions) { weight_ = instructions; }

@@ -65,10 +65,8 @@ constexpr std::array<RequestKind, 13> kRequestKinds = {{
 }};
 
 unsigned bulk_sectors(const Request& request) {
-  Lanes addresses;
-  for (unsigned lane = 0; lane < kWarpSize; ++lane) addresses[lane] = request.address(lane);
   Footprint rows;
-  add_by_groups(rows, LaneGroups::kByWidth, addresses, request.mask, kBulkUnitBytes);
+  add_by_groups(rows, LaneGroups::kByWidth, request.addresses(), request.mask, kBulkUnitBytes);
   return rows.sectors();
 }
 
