@@ -52,10 +52,10 @@ class CrossbarPort {
         gpc_(Topology(context.gpu).gpc_of(sm)),
         near_(Topology(context.gpu).partition_of(sm) << Packet::kNearShift),
         drift_(static_cast<unsigned>(context.gpu.sm.warp_drift * kWhole)),
-        write_buffer_(context.gpu.l1.write_buffer) {}
+        write_buffer_(context.gpu, sm) {}
 
   [[nodiscard]] Cycle accepts_from(Cycle now) const { return write_buffer_.accepts_from(now); }
-  void flush_writes() { write_buffer_.drain(); }
+  WriteBuffer& write_buffer() { return write_buffer_; }
 
   void start_epoch(Worker& worker) {
     const Epoch& epoch = context_.epoch;
@@ -139,7 +139,7 @@ class CrossbarPort {
         : port_(port),
           flight_(flight),
           sender_(port.sender<kUsual>(flight, Packet::kWrite)),
-          buffer_(port.write_buffer_, flight.now, flight.issuer.contenders) {}
+          buffer_(port.write_buffer_, flight.now) {}
     Writes(const Writes&) = delete;
     Writes& operator=(const Writes&) = delete;
     ~Writes() { port_.queue_.add(buffer_.added(), flight_.now); }
@@ -170,8 +170,7 @@ class CrossbarPort {
       if (packet.tag() != part.tag) return false;
       using Stage = WriteBuffer::Store::Stage;
       if (const Stage stage = buffer_.stage_of(entry); stage == Stage::kHeld) {
-        packet.detail += count_sectors(part.sectors & ~entry.sectors);
-        entry.sectors |= part.sectors;
+        packet.detail += count_sectors(buffer_.join(entry, part.sectors));
       } else {
         // The line was there, so it has been counted as a hit.
         if (stage == Stage::kCommitting) [[unlikely]]

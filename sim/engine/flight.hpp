@@ -8,10 +8,9 @@ namespace warpsim {
 /// The warp that issues a request.
 struct Issuer {
   std::uint64_t block = 0;
-  Cycle arrival = 0;            ///< When all of its loads so far are back.
-  std::uint8_t warp = 0;        ///< In its block.
-  std::uint8_t slot = 0;        ///< In the SM.
-  std::uint8_t contenders = 1;  ///< Schedulers with a warp to issue, its own included.
+  Cycle arrival = 0;      ///< When all of its loads so far are back.
+  std::uint8_t warp = 0;  ///< In its block.
+  std::uint8_t slot = 0;  ///< In the SM.
   bool has_waited = false;
   std::uint16_t favour = 0;       ///< CrossbarPort::favour_of() its slot.
   std::uint16_t start_delay = 0;  ///< After its block.

@@ -56,14 +56,6 @@ class ReadyQueue {
     least_ = lesser(lowest, __builtin_shufflevector(lowest, lowest, 1, 0, 3, 2, 5, 4, 7, 6))[0];
   }
 
-  [[nodiscard]] unsigned count_ready(Cycle now) const {
-    unsigned count = 0;
-    for (const Row& row : rows_) {
-      for (unsigned i = 0; i < kRowKeys; ++i) count += row.keys[i] < key_for(now + 1) ? 1 : 0;
-    }
-    return count;
-  }
-
   /// Keeps the keys small. Call as `now` advances; it keeps the order of all but long-overdue warps.
   void rebase(Cycle now) {
     if (now < base_ + kHorizon / 2) return;

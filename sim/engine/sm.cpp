@@ -109,6 +109,7 @@ void Sm::issue_turns(Worker& worker) {
       return;
     }
     now_ = begin;
+    ready_since_ = next.ready;
     ready_.remove_earliest();
     worker.next_tags.step();
     issue_turn(warps_[next.slot], worker);
@@ -158,13 +159,16 @@ Cycle Sm::issue_burst(Warp& warp, Worker& worker, Cycle now) {
   warp.home->stream->advance(warp.warp, burst);
   ready_.find_earliest();
   const Request* last_store = nullptr;
-  warp.contenders = 1;
+  const auto issued_after = [&](const Request* request) {
+    return burst.issued_after(static_cast<unsigned>(request - burst.requests().data()));
+  };
   for (const Request& request : burst.requests()) {
     Channel& channel = worker.tally.channel_of(request.site);
     if (channel.path.buffered) {
-      if (last_store != nullptr) {
-        const auto place = [&](const Request* store) { return static_cast<unsigned>(store - burst.requests().data()); };
-        follow_store(warp, burst.issued_after(place(&request)) - burst.issued_after(place(last_store)), now);
+      if (last_store == nullptr) {
+        caches().port().write_buffer().start_run(ready_since_ + issued_after(&request) * instruction_latency_);
+      } else {
+        follow_store(issued_after(&request) - issued_after(last_store));
       }
       last_store = &request;
     }
@@ -173,12 +177,12 @@ Cycle Sm::issue_burst(Warp& warp, Worker& worker, Cycle now) {
   return now;
 }
 
-// The SM's clock does not stop for one warp's arithmetic, but the write buffer would have drained meanwhile.
-void Sm::follow_store(Warp& warp, unsigned gap, Cycle now) {
-  const Gpu& gpu = context_.gpu;
-  if (gap * gpu.sm.instruction_latency > gpu.l1.write_buffer.hold_cycles) caches().port().flush_writes();
-  run_vectorised(
-      [&] { warp.contenders = static_cast<std::uint8_t>(std::min(1 + ready_.count_ready(now), gpu.sm.schedulers)); });
+void Sm::follow_store(unsigned gap) {
+  StoreRun& run = caches().port().write_buffer().run();
+  // A few instructions fit into the time that a store takes to issue.
+  if (const Cycle pause = gap * instruction_latency_; pause > context_.gpu.l1.write_buffer.hold_cycles)
+    run.pause(pause);
+  run.interpose(resident_blocks() * warps_per_block_ - 1, now_ - ready_since_);
 }
 
 void Sm::arrive(const Warp& warp, const Barrier& barrier, Cycle when) {

@@ -75,7 +75,7 @@ class alignas(64) Sm {
   /// Returns when the load/store unit is free again.
   Cycle issue_burst(Warp& warp, Worker& worker, Cycle now);
   /// Before a store that comes `gap` instructions after another of its burst.
-  [[gnu::noinline]] void follow_store(Warp& warp, unsigned gap, Cycle now);
+  [[gnu::noinline]] void follow_store(unsigned gap);
   void arrive(const Warp& warp, const Barrier& barrier, Cycle when);
   void retire(const Warp& warp, Cycle when);
   [[gnu::noinline]] void replace_block(unsigned slot, Cycle finished);
@@ -96,6 +96,7 @@ class alignas(64) Sm {
   Cycle instruction_latency_;
   bool has_locals_;
   Cycle epoch_end_ = 0, now_ = 0, next_event_ = 0, last_exit_ = 0;
+  Cycle ready_since_ = 0;  ///< Of the warp whose turn it is.
 };
 
 }  // namespace warpsim

@@ -114,6 +114,7 @@ void SmCaches::access(const Flight& flight, Accesses accesses, std::uint64_t lin
   const Path& path = flight.channel.path;
   activity_.lookups += accesses.size();
   if (path.op == Operation::kStore) activity_.count_store(path, accesses);
+  if (path.buffered) port_.write_buffer().run().store(accesses.size());
   const unsigned shortcuts = accesses.size() <= kWarpSize ? path.shortcuts : 0;
   if ((shortcuts & kUsualLoad) != 0) return read_many(flight, accesses, lines);
   if ((shortcuts & kUsualStore) != 0) return write_many(flight, accesses, lines);

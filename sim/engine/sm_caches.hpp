@@ -152,6 +152,7 @@ inline void SmCaches::read_one(const Flight& flight, const LineAccess& access, s
 inline void SmCaches::write_usual(const Flight& flight, Accesses accesses, std::uint64_t lines) {
   activity_.lookups += accesses.size();
   activity_.count_store(flight.channel.path, accesses);
+  port_.write_buffer().run().store(accesses.size());
   if (accesses.size() == 1) [[likely]]
     return write_one(flight.channel, flight.issuer, flight.now, accesses.front(), lines);
   if (accesses.size() > kFewLines) return write_many(flight.copy(), accesses, lines);

@@ -3,9 +3,11 @@
 
 #include <algorithm>
 #include <memory>
+#include <utility>
 
 #include "sim/arch/gpu.hpp"
 #include "sim/engine/packet.hpp"
+#include "sim/engine/store_run.hpp"
 
 namespace warpsim {
 
@@ -17,25 +19,32 @@ class WriteBuffer {
     Packet* packet;
     Cycle leaves;
     std::uint32_t serial;
+    std::uint16_t written;  ///< StoreRun::clock() of the latest store that it holds.
     SectorMask sectors;
   };
 
-  explicit WriteBuffer(const WriteBufferSpec& spec) : spec_(spec) {}
+  WriteBuffer(const Gpu& gpu, unsigned sm) : spec_(gpu.l1.write_buffer), run_(sm, gpu.sm.schedulers) {}
 
   [[nodiscard]] bool merges() const { return spec_.lines > 0; }
+
+  /// Before the first store of a burst. See StoreRun::start().
+  void start_run(Cycle due) {
+    run_.start(due);
+    before_run_ = serial_;
+    if (run_.leads()) before_group_ = serial_;
+  }
+  StoreRun& run() { return run_; }
 
   /// The lines of one store, on their way in. The buffer learns of them at its end.
   class Store {
    public:
-    /// The engine issues a warp's stores back to back, where the hardware would interleave them with those of other
-    /// schedulers; `sharers` counts all that take up the buffer.
-    Store(WriteBuffer& buffer, Cycle now, unsigned sharers)
+    Store(WriteBuffer& buffer, Cycle now)
         : buffer_(buffer),
-          now_(now),
-          held_until_(now + buffer.spec_.hold_cycles),
+          now_(std::max(now, buffer.run_.own_time())),
+          held_until_(now_ + buffer.spec_.hold_cycles),
           port_free_(std::max(buffer.port_free_, now)),
           serial_(buffer.serial_),
-          sharers_(sharers) {}
+          written_(buffer.run_.clock()) {}
     Store(const Store&) = delete;
     Store& operator=(const Store&) = delete;
     ~Store() {
@@ -46,9 +55,7 @@ class WriteBuffer {
 
     enum class Stage : std::uint8_t {
       kHeld,
-      /// Still going into L1's data array, so that another store cannot use its line. The stores of other schedulers
-      /// would take up that time.
-      kCommitting,
+      kCommitting,  ///< On its way out of L1's data array, so that another store cannot use its line.
       kGone,
     };
 
@@ -56,11 +63,17 @@ class WriteBuffer {
       constexpr unsigned kDepthInBuffers = 3;
       const WriteBufferSpec& spec = buffer_.spec_;
       const unsigned later = serial_ - entry.serial;
-      if (later >= kDepthInBuffers * spec.lines || entry.serial <= buffer_.drained_) return Stage::kGone;
-      if (later * sharers_ < spec.lines && entry.leaves > now_) return Stage::kHeld;
-      if (entry.leaves + spec.commit_cycles <= now_) return Stage::kGone;
-      const bool commits = sharers_ == 1 && spec.commit_cycles > 0;
-      return commits ? Stage::kCommitting : Stage::kGone;
+      if (later >= kDepthInBuffers * spec.lines) return Stage::kGone;
+      if (entry.serial > buffer_.before_run_) return stage_in_run(entry, later < spec.lines);
+      if (later < spec.lines && entry.leaves > now_) return Stage::kHeld;
+      if (entry.serial > buffer_.before_group_ && buffer_.run_.store_is_short()) return Stage::kHeld;
+      return spec.commit_cycles > 0 && entry.leaves + spec.commit_cycles > now_ ? Stage::kCommitting : Stage::kGone;
+    }
+
+    /// Merges a write into an entry that is held. Returns the sectors that this adds.
+    SectorMask join(Entry& entry, SectorMask sectors) const {
+      entry.written = written_;
+      return sectors & ~std::exchange(entry.sectors, entry.sectors | sectors);
     }
 
     /// Takes in a write, pushing out the oldest if there is no room.
@@ -68,27 +81,39 @@ class WriteBuffer {
       port_free_ += count_sectors(sectors);
       entry.serial = ++serial_;
       entry.leaves = std::max(port_free_, held_until_);
+      entry.written = written_;
       entry.sectors = sectors;
     }
     [[nodiscard]] unsigned added() const { return serial_ - buffer_.serial_; }
 
    private:
+    /// On an H100, a line leaves when no store has joined it for about 8 cycles. The SM's clock is too coarse for that,
+    /// so between runs the longer WriteBufferSpec::hold_cycles stands for it.
+    [[nodiscard]] Stage stage_in_run(const Entry& entry, bool fits) const {
+      constexpr unsigned kIdleCycles = 8, kLeavingCycles = 4;
+      const WriteBufferSpec& spec = buffer_.spec_;
+      const unsigned idle = buffer_.run_.cycles_since(entry.written), held = std::min(kIdleCycles, spec.hold_cycles);
+      if (fits && idle < held) return Stage::kHeld;
+      return spec.commit_cycles > 0 && idle < held + kLeavingCycles ? Stage::kCommitting : Stage::kGone;
+    }
+
     WriteBuffer& buffer_;
     Cycle now_, held_until_, port_free_;
     std::uint32_t serial_;
-    unsigned sharers_;
+    std::uint16_t written_;
   };
 
   /// The crossbar takes a sector a cycle, and the SM stalls when the buffer's worth of them is waiting.
   [[nodiscard]] Cycle accepts_from(Cycle now) const { return std::max(now, full_until_); }
 
-  /// Lets everything leave.
-  void drain() { drained_ = serial_; }
-  void start_epoch() { drained_ = serial_ = 0; }
+  void start_epoch() { before_run_ = before_group_ = serial_ = 0; }
 
  private:
   WriteBufferSpec spec_;
-  std::uint32_t serial_ = 0, drained_ = 0;
+  StoreRun run_;
+  std::uint32_t serial_ = 0;
+  /// The last entry before this run, and before those that go side by side with it.
+  std::uint32_t before_run_ = 0, before_group_ = 0;
   Cycle port_free_ = 0, full_until_ = 0;
 };
 

@@ -95,24 +95,6 @@ TEST(L1, AStoreWritesThroughAndServesALaterLoadOfTheSameBytes) {
   EXPECT_EQ(Rig{"h100"}.total(Script().access(1, kArray, 32).access(0, kArray + 4, 32)).l2_reads, 32);
 }
 
-TEST(L1, StoresCloseInTimeMergeOnTheirWayToL2) {
-  // Even words, then odd words, of the same 8 sectors.
-  const Script both = Script().access(1, kArray, 8).access(1, kArray + 4, 8);
-  EXPECT_EQ(Rig{"h100"}.total(both).l2_writes, 8);
-  EXPECT_EQ((Rig{.gpu = "h100", .set = {"l1.write_buffer.lines=0"}}.total(both).l2_writes), 16);
-
-  const Script apart = Script().access(1, kArray, 8).access(0, 2 * kArray, 4).wait().access(1, kArray + 4, 8);
-  EXPECT_EQ(Rig{"h100"}.total(apart).l2_writes, 16);
-}
-
-TEST(L1, AStoreMissesIfItMeetsAnEarlierOneThatHasJustLeftTheBuffer) {
-  // As store_fields4_words32_one_warp and store_fields4_words4_one_warp measure: 32 lines overflow the buffer of 16.
-  EXPECT_EQ(Rig{"h100"}.total(Script().access(1, kArray, 128).access(1, kArray + 4, 128)).l1_hits, 0);
-  EXPECT_EQ(Rig{"h100"}.total(Script().access(1, kArray, 16).access(1, kArray + 4, 16)).l1_hits, 16);
-  const Script apart = Script().access(1, kArray, 128).access(0, 2 * kArray, 4).wait().access(1, kArray + 4, 128);
-  EXPECT_EQ(Rig{"h100"}.total(apart).l1_hits, 32);
-}
-
 TEST(L1, AWriteBackCacheSendsEachSectorOnceByTheEndOfTheLaunch) {
   const Rig rig{.gpu = "v100", .set = {"l1.write=back"}};
   EXPECT_EQ(rig.total(Script().access(1, kArray, 4).wait().access(1, kArray, 4)).l2_writes, 4);

@@ -31,7 +31,6 @@ TEST(ReadyQueue, GoesByTimeAndThenBySlot) {
   queue.add(70, 7);
   queue.add(0, 8);
   EXPECT_EQ(queue.earliest().ready, 7);
-  EXPECT_EQ(queue.count_ready(8), 3);
   EXPECT_EQ(drain(queue), (std::vector<unsigned>{70, 199, 0, 3}));
 }
 

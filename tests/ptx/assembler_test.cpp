@@ -139,6 +139,19 @@ TEST_F(GlobalLoads, AConstantAtAFixedAddressIsAnOperand) {
   EXPECT_EQ(requests("%t"), 1);
 }
 
+using GlobalStores = FrontEndTest;
+
+TEST_F(GlobalStores, WaitForEachOthersValuesUnlessADivisionComesBetween) {
+  const auto sectors_sent = [](const std::string& between) {
+    std::string body =
+        ".reg .f32 %f1; mad.wide.u32 %d1, %t, 8, %data; cvt.rn.f32.u32 %f1, %t; st.global.f32 [%d1], %f1;";
+    for (int i = 0; i < 20; ++i) body += between;
+    return simulate(kernel_text(body + "st.global.f32 [%d1+4], %f1;")).total().l2_writes;
+  };
+  EXPECT_EQ(sectors_sent("fma.rn.f32 %f1, %f1, %f1, %f1;"), 8);
+  EXPECT_EQ(sectors_sent("div.rn.f32 %f1, 0f40400000, %f1;"), 16);
+}
+
 using Atomics = FrontEndTest;
 
 TEST_F(Atomics, AnUnusedResultMakesAReduction) {

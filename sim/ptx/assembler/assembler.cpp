@@ -12,6 +12,7 @@ void predict_machine_code(Program& program, const MachineCode& machine, unsigned
     unroll_loops(program, listing);
     merge_accesses(program, listing);
     hoist_loads(program);
+    cluster_stores(program);
   }
   rewrite_atomics(program, listing, compute_capability, optimised);
 }

@@ -91,4 +91,22 @@ class StoreDelayer {
 
 void hoist_loads(Program& program) { StoreDelayer(program).run(); }
 
+void cluster_stores(Program& program) {
+  std::vector<Step>& steps = program.steps;
+  std::uint16_t* first_weight = nullptr;
+  std::size_t counted = 0;
+  for (std::size_t i = 0; i < steps.size(); ++i) {
+    if (!is_movable(steps[i], Op::kStore)) {
+      if (is_global(steps[i]) || steps[i].ends_block()) first_weight = nullptr;
+      continue;
+    }
+    for (; first_weight != nullptr && counted < i; ++counted) {
+      std::uint16_t& weight = steps[counted].code.weight;
+      if (std::in_range<std::uint16_t>(*first_weight + weight)) *first_weight += std::exchange(weight, 0);
+    }
+    if (first_weight == nullptr) first_weight = &steps[i].code.weight;
+    counted = i + 1;
+  }
+}
+
 }  // namespace warpsim::ptx

@@ -25,6 +25,10 @@ void merge_accesses(Program& program, const Listing& listing);
 /// all.
 void hoist_loads(Program& program);
 
+/// Counts the arithmetic between a block's global stores before the first of them. ptxas holds them back until all
+/// their values are ready, so that they merge in L1.
+void cluster_stores(Program& program);
+
 /// Turns atomics into reductions, combines them across the warp, or builds them from compare-and-swap.
 void rewrite_atomics(Program& program, const Listing& listing, unsigned compute_capability, bool optimised);
 
