@@ -21,7 +21,7 @@ l1:
 
 shared:
   carveouts: !documented [0, 8KiB, 16KiB, 32KiB, 64KiB, 100KiB]
-  fill_limits: !assumed [0, 3KiB, 7KiB, 28KiB, 36KiB, 100KiB]  # as on Hopper
+  spare_up_to: !assumed 64KiB  # half of the array, as on Hopper
   max_per_block: !documented 99KiB
 
 l2:

@@ -19,7 +19,7 @@ l1:
 
 shared:
   carveouts: !documented [0, 8KiB, 16KiB, 32KiB, 64KiB, 100KiB, 132KiB, 164KiB]
-  fill_limits: !assumed [0, 3KiB, 7KiB, 32KiB, 36KiB, 84KiB, 132KiB, 164KiB]  # as on Hopper
+  spare_up_to: !assumed 100KiB  # about half of the array, as on Hopper
   max_per_block: !documented 163KiB
   reserved_per_block: !documented 1KiB
   allocation_unit: !documented 128

@@ -14,7 +14,7 @@ sm:
   instruction_latency: !fitted 5
   block_launch_cycles: !measured 1.4
   warp_start_cycles: !fitted 192
-  warp_drift: !fitted 0.15
+  warp_drift: !fitted 0.1
 
 l1:
   size: !documented 256KiB
@@ -22,6 +22,8 @@ l1:
   ways: !measured 4
   hash: !fitted prime
   replacement: !measured fresh_first
+  reread_ways: !measured 2
+  pooled: !measured true
   write: !measured through
   write_allocate: !measured true
   local_write: !measured through
@@ -32,11 +34,9 @@ l1:
     hold_cycles: !fitted 32
     commit_cycles: !fitted 16
 
-# The driver leaves room to spare: resident blocks that need 2, 4, 8, 18, 32, 40, 68, 98 and 172 KiB were given
-# 8, 16, 32, 32, 32, 100, 100, 132 and 196 KiB. The fill limits lie between those readings.
 shared:
   carveouts: !documented [0, 8KiB, 16KiB, 32KiB, 64KiB, 100KiB, 132KiB, 164KiB, 196KiB, 228KiB]
-  fill_limits: !fitted [0, 3KiB, 7KiB, 32KiB, 36KiB, 84KiB, 132KiB, 164KiB, 196KiB, 228KiB]
+  spare_up_to: !measured 132KiB
   max_per_block: !documented 227KiB
   paired_loads: !measured true
   latency: !measured 30

@@ -17,7 +17,7 @@ l1:
 
 shared:
   carveouts: !documented [0, 8KiB, 16KiB, 32KiB, 64KiB, 100KiB]
-  fill_limits: !assumed []
+  spare_up_to: !assumed 64KiB  # half of the array, as on Hopper
   max_per_block: !documented 99KiB
 
 l2:

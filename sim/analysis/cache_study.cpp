@@ -38,6 +38,12 @@ class StudyObserver : public Observer {
     if (verdict.regretted) ++level.evictions[*verdict.regretted].missed_again;
   }
 
+  void on_freed_line(const FreedLineEvent& event) override {
+    if (overflowed()) return;
+    Level& level = levels_[static_cast<std::size_t>(CacheLevel::kL1)];
+    if (const auto eviction = level.classifier.note_freed(event)) ++level.evictions[*eviction].lines;
+  }
+
   [[nodiscard]] bool overflowed() const { return lookups_left_ == 0; }
   [[nodiscard]] std::uint64_t requests() const { return requests_; }
 

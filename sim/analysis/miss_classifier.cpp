@@ -19,7 +19,6 @@ MissClassifier::MissClassifier(CacheLevel level, const Gpu& gpu, const Occupancy
   switch (level) {
     case CacheLevel::kL1:
       spec_ = gpu.l1;
-      spec_.size = occupancy.l1_bytes;
       shape_ = {level, "L1", gpu.sm.count};
       break;
     case CacheLevel::kTexture:
@@ -37,14 +36,15 @@ MissClassifier::MissClassifier(CacheLevel level, const Gpu& gpu, const Occupancy
       break;
   }
   Arena arena;
-  const SectoredCache cache(spec_, spec_.size, arena);
+  const SectoredCache cache(spec_, level == CacheLevel::kL1 ? occupancy.l1_bytes : spec_.size, arena);
   shape_.sets = cache.tags().sets();
   shape_.ways = cache.tags().ways();
   shape_.line_bytes = spec_.line;
   units_.resize(shape_.units);
 
   for (int step = kSmallestStep; step <= kLargestStep; ++step) {
-    const auto lines = static_cast<std::uint64_t>(std::llround(std::exp2(step / 2.0) * shape_.sets * shape_.ways));
+    const auto lines =
+        static_cast<std::uint64_t>(std::llround(std::exp2(step / 2.0) * static_cast<double>(cache.lines())));
     if (lines > (sizes_.empty() ? 0 : sizes_.back())) sizes_.push_back(lines);
     if (step == 0) own_size_ = no_size() - 1;
   }
@@ -59,14 +59,10 @@ MissClassifier::Verdict MissClassifier::classify(const CacheEvent& event, Array 
     if (const auto known = unit.lines.find(event.line); known != unit.lines.end()) known->second.held = 0;
     return verdict;
   }
-  if (const auto victim = event.evicted ? unit.lines.find(*event.evicted) : unit.lines.end();
-      victim != unit.lines.end()) {
-    victim->second.lost |= std::exchange(victim->second.held, 0);
-    victim->second.evicted_by = array;
-    verdict.eviction = {array, victim->second.array};
-  }
+  if (event.evicted) verdict.eviction = evict(unit, *event.evicted, array);
 
   History& line = use_line(unit, event.line);
+  if (line.held == 0) unit.newest = array;
   if (!event.write) {
     verdict.causes = count_read(event, line);
     if ((event.missed & line.lost) != 0 && line.evicted_by != kNoArray) {
@@ -79,6 +75,20 @@ MissClassifier::Verdict MissClassifier::classify(const CacheEvent& event, Array 
   line.held = static_cast<std::uint8_t>(event.present);
   line.lost &= ~event.present;
   return verdict;
+}
+
+std::optional<MissClassifier::ArrayPair> MissClassifier::note_freed(const FreedLineEvent& event) {
+  Unit& unit = units_[event.sm];
+  return evict(unit, event.line, unit.newest);
+}
+
+std::optional<MissClassifier::ArrayPair> MissClassifier::evict(Unit& unit, Address address, Array by) {
+  const auto found = unit.lines.find(address);
+  if (found == unit.lines.end()) return std::nullopt;
+  History& victim = found->second;
+  victim.lost |= std::exchange(victim.held, 0);
+  victim.evicted_by = by;
+  return ArrayPair{by, victim.array};
 }
 
 MissClassifier::History& MissClassifier::use_line(Unit& unit, Address address) {

@@ -37,6 +37,8 @@ class MissClassifier {
 
   /// Takes every look-up of the level, in order.
   Verdict classify(const CacheEvent& event, Array array);
+  /// For L1, in order with its look-ups. The eviction is put down to the array of the newest line.
+  std::optional<ArrayPair> note_freed(const FreedLineEvent& event);
 
   [[nodiscard]] const CacheShape& shape() const { return shape_; }
   /// Of one SM's cache, or of all of L2.
@@ -59,8 +61,10 @@ class MissClassifier {
   struct Unit {
     ReuseDistances distances;
     std::unordered_map<Address, History> lines;
+    Array newest = 0;  ///< Of the line that came in last.
   };
 
+  static std::optional<ArrayPair> evict(Unit& unit, Address address, Array by);
   History& use_line(Unit& unit, Address address);
   MissCauses count_read(const CacheEvent& event, const History& line);
   [[nodiscard]] Size no_size() const { return static_cast<Size>(sizes_.size()); }

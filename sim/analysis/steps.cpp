@@ -62,6 +62,10 @@ class StepRecorder : public Observer {
                                     event.evicted ? labels_[*event.evicted] : std::string()});
   }
 
+  void on_freed_line(const FreedLineEvent& event) override {
+    classifiers_[static_cast<std::size_t>(CacheLevel::kL1)].note_freed(event);
+  }
+
   StepThrough finish(bool launch_ended) {
     StepThrough result{.complete = launch_ended && !saw_more_};
     for (std::size_t level = 0; level < classifiers_.size(); ++level) {

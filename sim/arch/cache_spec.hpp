@@ -46,6 +46,10 @@ struct CacheSpec {
   /// the oldest is written back.
   unsigned dirty_ways = 1024, partial_ways = 1024;
   unsigned latency = 30;  ///< SM cycles from a load to its data, on a hit.
+  /// Under Replacement::kFreshFirst, the lines of a set that count as read again. Beyond that, the oldest is new again.
+  unsigned reread_ways = 1024;
+  /// Whether there are tags for all of `size`, however little of it holds lines. Only for L1.
+  bool pooled = false;
 };
 
 }  // namespace warpsim

@@ -78,7 +78,7 @@ struct L1Spec : CacheSpec {
 /// How the driver picks a carve-out when the program states no preference.
 enum class CarveoutChoice : std::uint8_t {
   kLargest,    ///< The most shared memory.
-  kOccupancy,  ///< The least that does not lower occupancy, within SharedSpec::fill_limits.
+  kOccupancy,  ///< The least that does not lower occupancy, with the room that SharedSpec says to spare.
 };
 
 struct SharedSpec {
@@ -93,6 +93,8 @@ struct SharedSpec {
   unsigned bank_width = 4;    ///< Bytes that a bank delivers in one wavefront: 8 on Kepler in either mode.
   bool paired_loads = false;  ///< Wide loads take half the wavefronts when neighbouring lanes share addresses.
   unsigned latency = 30;
+  /// The driver leaves room for more blocks than can be resident, up to this size. Unused with `fill_limits`.
+  std::uint64_t spare_up_to = 0;
 };
 
 /// The cache fields matter only if `separate`; otherwise textures go through L1.

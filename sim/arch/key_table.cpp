@@ -65,6 +65,8 @@ void add_cache(std::vector<Key>& keys, const std::string& heading, CacheSpec& ca
 void add_l1(std::vector<Key>& keys, L1Spec& l1) {
   add_cache(keys, "l1", l1, {32, 64 * kMiB});
   add_section(keys, "l1", {
+    count_key("reread_ways", l1.reread_ways, {0, 1024}, "With fresh_first: the most lines of a set that a hit protects"),
+    flag_key("pooled", l1.pooled, "Whether the tags cover all of l1.size, and any set can take any free line"),
     flag_key("holds_shared", l1.holds_shared, "Whether shared memory is carved out of l1.size"),
     size_key("reserved", l1.reserved, {0, 64 * kMiB}, "Bytes of l1.size that never hold cached lines"),
     choice_key("global_loads", l1.global_loads, "never_cached opt_in cached", "Whether global loads stay in L1"),
@@ -83,7 +85,8 @@ void add_shared(std::vector<Key>& keys, SharedSpec& shared) {
   add_section(keys, "shared", {
     sizes_key("carveouts", shared.carveouts, kMiB, "The sizes that an SM's shared memory can have"),
     choice_key("choice", shared.choice, "largest occupancy", "The driver's carve-out when the program asks for none"),
-    sizes_key("fill_limits", shared.fill_limits, kMiB, "How full each carve-out gets before the driver takes the next"),
+    size_key("spare_up_to", shared.spare_up_to, {0, kMiB}, "The driver leaves room for more blocks, up to this size"),
+    sizes_key("fill_limits", shared.fill_limits, kMiB, "Instead: how full each carve-out gets before it takes the next"),
     size_key("max_per_block", shared.max_per_block, {0, kMiB}, "The most that one block may use"),
     size_key("reserved_per_block", shared.reserved_per_block, {0, kMiB}, "What the driver adds to each block"),
     granule_key("allocation_unit", shared.allocation_unit, {1, 4096}, "A block's share is a multiple of this"),

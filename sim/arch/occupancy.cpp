@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <optional>
 
 #include "sim/core/error.hpp"
 #include "sim/core/quantity.hpp"
@@ -27,16 +28,27 @@ std::uint64_t carveout_holding(const SharedSpec& shared, std::uint64_t bytes) {
   return found == shared.carveouts.end() ? shared.carveouts.back() : *found;
 }
 
-/// The driver's choice when a full SM would need `demand` bytes.
-std::uint64_t default_carveout(const SharedSpec& shared, std::uint64_t demand) {
+/// The blocks that an H100's driver leaves room for when `resident` fit: twice as many, or any number if they have no
+/// shared memory of their own, but no more than the SM's block slots less a block's warps. Why is not known.
+unsigned blocks_with_spares(const SmSpec& sm, const Launch& launch, unsigned resident) {
+  if (resident < 2) return resident;
+  const unsigned most = sm.max_blocks - std::min(sm.max_blocks, launch.warps_per_block());
+  return launch.shared_bytes == 0 ? most : std::min(most, 2 * resident);
+}
+
+/// The driver's choice for blocks of `per_block` bytes.
+std::uint64_t default_carveout(const Gpu& gpu, const Launch& launch, unsigned resident, std::uint64_t per_block) {
+  const SharedSpec& shared = gpu.shared;
   if (shared.choice == CarveoutChoice::kLargest) return shared.carveouts.back();
-  if (shared.fill_limits.empty()) return carveout_holding(shared, demand);
+  const std::uint64_t demand = per_block * resident;
+  if (shared.fill_limits.empty())
+    return std::max(demand, std::min(per_block * blocks_with_spares(gpu.sm, launch, resident), shared.spare_up_to));
   const auto limit = std::ranges::lower_bound(shared.fill_limits, demand);
   return limit == shared.fill_limits.end() ? shared.carveouts.back()
                                            : shared.carveouts[limit - shared.fill_limits.begin()];
 }
 
-std::uint64_t wanted_carveout(const SharedSpec& shared, const CarveoutPreference& preference, std::uint64_t demand) {
+std::optional<std::uint64_t> preferred_carveout(const SharedSpec& shared, const CarveoutPreference& preference) {
   if (preference.bytes) return *preference.bytes;
   switch (preference.config) {
     case CacheConfig::kPreferL1:
@@ -48,7 +60,7 @@ std::uint64_t wanted_carveout(const SharedSpec& shared, const CarveoutPreference
     case CacheConfig::kNone:
       break;
   }
-  return default_carveout(shared, demand);
+  return std::nullopt;
 }
 
 std::uint64_t bytes_left_to_l1(const L1Spec& l1, std::uint64_t carveout) {
@@ -93,7 +105,8 @@ Occupancy occupancy(const Gpu& gpu, const Launch& launch, const CarveoutPreferen
   const std::uint64_t per_block = round_up(shared_bytes + shared.reserved_per_block, shared.allocation_unit);
   if (per_block > 0) lower_to(shared.carveouts.back() / per_block, OccupancyLimit::kSharedMemory);
 
-  const std::uint64_t wanted = wanted_carveout(shared, preference, per_block * result.blocks_per_sm);
+  const std::uint64_t wanted =
+      preferred_carveout(shared, preference).value_or(default_carveout(gpu, launch, result.blocks_per_sm, per_block));
   result.carveout = carveout_holding(shared, std::max(wanted, per_block));
   result.l1_bytes = bytes_left_to_l1(gpu.l1, result.carveout);
   if (per_block > 0) lower_to(result.carveout / per_block, OccupancyLimit::kSharedMemory);

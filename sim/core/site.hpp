@@ -54,6 +54,8 @@ struct Site {
   bool unread = false;       ///< A store whose data no request of the launch reads. Saying so only saves time.
 
   [[nodiscard]] bool bulk() const { return cache == CacheOperator::kBulk; }
+  /// How many L1 counts for each of its requests: a local access makes one for each word.
+  [[nodiscard]] unsigned tag_requests() const { return space == Space::kLocal ? (width + 3U) / 4 : 1; }
   /// Whether it is an access that a bulk copy can make.
   [[nodiscard]] bool may_be_bulk() const {
     return space == Space::kGlobal && width == kBulkUnitBytes &&

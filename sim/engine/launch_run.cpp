@@ -10,7 +10,8 @@ namespace {
 /// Of much larger caches than any GPU's, most might never be touched.
 std::vector<const std::byte*> pages_needed_soon(const LaunchContext& context, const L2& l2, std::size_t workers) {
   constexpr std::size_t kPacketBytesOfWorker = 256 * kKiB, kMostBytes = 16 * kMiB;
-  const std::size_t l1_lines = context.gpu.sm.count * context.occupancy.l1_bytes / context.gpu.l1.line;
+  const L1Spec& l1 = context.gpu.l1;
+  const std::size_t l1_lines = context.gpu.sm.count * (l1.pooled ? l1.size : context.occupancy.l1_bytes) / l1.line;
   const std::size_t arena_bytes = l1_lines * SectoredCache::kBytesPerLine + workers * kPacketBytesOfWorker;
   std::vector<const std::byte*> pages;
   for (const auto memory : {l2.cache().tags().memory(), context.arena->reserve(std::min(arena_bytes, kMostBytes))}) {

@@ -36,12 +36,19 @@ struct CacheEvent {
   std::optional<Address> evicted;
 };
 
+/// A line that leaves a pooled L1 (`l1.pooled`) to make room for those of earlier look-ups, in whichever set.
+struct FreedLineEvent {
+  unsigned sm = 0;
+  Address line = 0;  ///< Its first byte.
+};
+
 /// A request is followed at once by its look-ups in the SM. Those in L2 come in a batch at the end of each epoch.
 class Observer {
  public:
   virtual ~Observer() = default;
   virtual void on_request(const RequestEvent& /*event*/) {}
   virtual void on_lookup(const CacheEvent& /*event*/) {}
+  virtual void on_freed_line(const FreedLineEvent& /*event*/) {}
 };
 
 }  // namespace warpsim

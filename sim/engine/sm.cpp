@@ -174,6 +174,7 @@ Cycle Sm::issue_burst(Warp& warp, Worker& worker, Cycle now) {
     }
     now = unit_.issue(request, channel, warp, worker, now);
   }
+  caches().end_burst(warp);
   return now;
 }
 

@@ -11,7 +11,9 @@ SmCaches::SmCaches(const LaunchContext& context, unsigned sm, const SectoredCach
     : context_(context),
       sm_(sm),
       l1_(context.gpu.l1, context.occupancy.l1_bytes, *context.arena),
+      pool_(l1_),
       port_(context, sm, l2),
+      usual_(are_usual(context) && context.observer == nullptr),
       // The recorder, whose launches say where their blocks ran, clears them between its passes.
       local_lines_kept_(context.gpu.l1.keeps_local && context.launch.block_sms.empty()) {}
 
@@ -37,10 +39,22 @@ void SmCaches::start_epoch(Worker& worker, const SmCaches* next) {
     prefetch_memory(l1_.written_memory());
     if (next != nullptr) worker.next_written = Trickle(next->l1_.written_memory());
   }
-  if (context_.blocks_left_out > 0) stale_lines_.top_up(l1_, context_.blocks_left_out);
+  if (context_.blocks_left_out > 0) stale_lines_.top_up(l1_, pool_, context_.blocks_left_out);
   // The other half of a stamp's range is for this epoch and its latencies.
   if (context_.epoch.start - stamps_from_ >= 1U << 31) restart_stamps(context_.epoch.start);
   port_.start_epoch(worker);
+}
+
+void SmCaches::free_lines(Issuer& issuer) {
+  local_lines_kept_ = false;
+  if (usual_)
+    return run_vectorised([&] { pool_.settle(l1_.local_copy<true, kUsualL1>().tags(), [](TagArray::Slot) {}); });
+  const Channel channel;
+  const Flight flight{channel, *worker_, issuer};
+  pool_.settle(l1_.tags(), [&](TagArray::Slot slot) {
+    l1_.clean(slot, [&](const Drain& drain) { write_back(flight, drain); });
+    if (context_.observer != nullptr) context_.observer->on_freed_line({sm_, l1_.address_of(slot.tag())});
+  });
 }
 
 void SmCaches::restart_stamps(Cycle now) {

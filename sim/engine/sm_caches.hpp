@@ -8,6 +8,7 @@
 
 #include "sim/engine/crossbar_port.hpp"
 #include "sim/engine/stale_lines.hpp"
+#include "sim/memory/data_pool.hpp"
 
 namespace warpsim {
 
@@ -20,6 +21,11 @@ class SmCaches {
   CrossbarPort& port() { return port_; }
   /// `next`, if not null, are those that the thread will probably run next.
   void start_epoch(Worker& worker, const SmCaches* next);
+  /// After each burst. Brings L1 back within its size.
+  void end_burst(Issuer& issuer) {
+    if (pool_.overdrawn()) [[unlikely]]
+      free_lines(issuer);
+  }
   /// Sends on what a write-back L1 still holds of global memory. Local memory dies with its threads.
   void end_launch(Worker& worker);
 
@@ -80,6 +86,8 @@ class SmCaches {
   template <bool kUsual>
   TagArray::Slot write_tag(const Flight& flight, const SectoredCache& l1, const TagAccess& part, Outcome& outcome);
 
+  [[gnu::noinline]] void free_lines(Issuer& issuer);
+
   /// One line of a usual load.
   void read_one(const Flight& flight, const LineAccess& access, std::uint64_t lines);
 
@@ -111,8 +119,10 @@ class SmCaches {
   unsigned sm_;
   Worker* worker_ = nullptr;  ///< Of this epoch.
   SectoredCache l1_;
+  DataPool pool_;
   CrossbarPort port_;
   Cycle stamps_from_ = 0;
+  bool usual_;  ///< Whether are_usual(), with no observer.
   /// Whether the ways that are still empty stand for local lines that an earlier run of the kernel left there.
   bool local_lines_kept_;
   /// Counted in lines.
@@ -167,6 +177,7 @@ void SmCaches::read_tag(const Flight& flight, const SectoredCache& cache, const 
   };
   const auto finish = [&](const Lookup& lookup) {
     outcome.count(cache, lookup.wanted, lookup.missed);
+    if (kUsual || &cache == &l1_) pool_.count(lookup);
     std::uint32_t& stamp = lookup.slot.stamp();
     if (lookup.tag_hit && lookup.missed == 0) {
       outcome.last_fill = std::max(outcome.last_fill, stamp);
@@ -195,6 +206,7 @@ TagArray::Slot SmCaches::write_tag(const Flight& flight, const SectoredCache& l1
   Lookup lookup = l1.write(part, rule, flight.channel.range.row, [&](const Drain& drain) {
     if (!kUsual) write_back(flight, drain);
   });
+  pool_.count(lookup);
   if (!kUsual && path.route == Route::kBypass) return {};
   // A store needs no data, so it hits if the tag is there.
   if (!lookup.tag_hit && !lookup.evicted_tag && flight.channel.path.space == Space::kLocal && local_lines_kept_)

@@ -15,25 +15,30 @@ bool gathers(TagArray::Slot slot) {
   return !slot.is_fresh() && (slot.tag() < kLocalBase / kLineBytes || slot.tag() >= kUnusedTags);
 }
 
-double count_reread_lines(const TagArray& tags) {
+/// The next miss takes any others back.
+unsigned ways_kept(const SectoredCache& l1) { return std::min(l1.spec().reread_ways, l1.tags().ways() - 1); }
+
+double count_reread_lines(const SectoredCache& l1) {
+  const TagArray& tags = l1.tags();
   double lines = 0;
   for (unsigned set = 0; set < tags.sets(); ++set) {
     unsigned in_set = 0;
     tags.for_each_line(set, [&](TagArray::Slot slot) { in_set += gathers(slot) ? 1 : 0; });
-    lines += std::min(in_set, tags.ways() - 1);  // the next miss takes the last way back
+    lines += std::min(in_set, ways_kept(l1));
   }
   return lines;
 }
 
 }  // namespace
 
-void StaleLines::top_up(const SectoredCache& l1, double blocks_left_out) {
+void StaleLines::top_up(const SectoredCache& l1, DataPool& pool, double blocks_left_out) {
   const TagArray& tags = l1.tags();
-  // By then nearly every set has only one way left for new lines.
-  const double enough = 0.98 * tags.used_sets() * (tags.ways() - 1);
+  // By then nearly every set keeps all that it can. In a small pool, that leaves it one line for new data.
+  const double sets = tags.used_sets();
+  const double enough = 0.98 * std::min(sets * ways_kept(l1), static_cast<double>(l1.lines()) - sets);
   if (l1.spec().replacement != Replacement::kFreshFirst || lines_ >= enough) return;
 
-  double lines = count_reread_lines(tags);
+  double lines = count_reread_lines(l1);
   if (!std::exchange(begun_, true)) lines_ = lines;
   const double wanted = std::min(lines + (lines - lines_) * blocks_left_out, enough);
   // Some fall into sets that have no room for more.
@@ -41,9 +46,9 @@ void StaleLines::top_up(const SectoredCache& l1, double blocks_left_out) {
     for (auto missing = static_cast<unsigned>(wanted - lines); missing > 0; --missing) {
       const std::uint64_t tag = kUnusedTags + scatter(++added_, ~0U);
       const TagAccess access{tag, tags.set_of(tag), 1, 1, &ByteMask::all()};
-      for (int time = 0; time < 2; ++time) l1.read(access, [](const Drain&) {});
+      for (int time = 0; time < 2; ++time) pool.count(l1.read(access, [](const Drain&) {}));
     }
-    lines = count_reread_lines(tags);
+    lines = count_reread_lines(l1);
   }
   lines_ = std::max({lines, wanted, lines_});
 }

@@ -1,7 +1,7 @@
 // Stands in, in a sample's L1, for the blocks that the sample leaves out.
 #pragma once
 
-#include "sim/memory/sectored_cache.hpp"
+#include "sim/memory/data_pool.hpp"
 
 namespace warpsim {
 
@@ -12,7 +12,7 @@ class StaleLines {
  public:
   /// Between epochs. `blocks_left_out` is for each block that runs. What L1 holds at the first call is not multiplied:
   /// a table that all blocks read comes in once, and must find the room that it would in the whole launch.
-  void top_up(const SectoredCache& l1, double blocks_left_out);
+  void top_up(const SectoredCache& l1, DataPool& pool, double blocks_left_out);
 
  private:
   bool begun_ = false;

@@ -12,8 +12,11 @@ unsigned ways_in(const CacheSpec& spec, std::uint64_t bytes) {
 }
 
 TagArray tags_for(const CacheSpec& spec, std::uint64_t bytes, Arena& arena, unsigned partitions) {
+  // With far more tags than lines, the search for a line to free would be long.
+  constexpr std::uint64_t kMostTagsPerLine = 16;
   const unsigned ways = ways_in(spec, bytes);
-  return {static_cast<unsigned>(lines_in(spec, bytes) / ways), ways, spec, arena, partitions};
+  const std::uint64_t tagged = spec.pooled ? std::clamp(spec.size, bytes, kMostTagsPerLine * bytes) : bytes;
+  return {static_cast<unsigned>(lines_in(spec, tagged) / ways), ways, spec, arena, partitions};
 }
 
 }  // namespace
@@ -29,6 +32,7 @@ SectoredCache::SectoredCache(const CacheSpec& spec, std::uint64_t bytes, Arena& 
     : spec_(spec),
       part_shift_(static_cast<unsigned>(std::countr_zero(kLineBytes / spec.line))),
       tags_(tags_for(spec, bytes, arena, partitions)),
-      written_(arena.allocate<ByteMask>(tags_.capacity())) {}
+      written_(arena.allocate<ByteMask>(tags_.capacity())),
+      lines_(std::min<std::size_t>(tags_.capacity(), lines_in(spec, bytes) * partitions)) {}
 
 }  // namespace warpsim

@@ -29,6 +29,7 @@ struct Lookup {
   SectorMask fetched = 0;         ///< To be read from the next level: `missed`, grown to the fetch size.
   SectorMask neighbour_hits = 0;  ///< Hits that are the first use of a sector fetched along with another.
   std::optional<std::uint64_t> evicted_tag;
+  int lines_gained = 0;  ///< By the cache: 1 if an empty way was filled, and -1 if one was emptied.
 };
 
 /// What a line needs from the next level when it is evicted or cleaned.
@@ -77,7 +78,8 @@ class SectoredCache {
   static constexpr std::size_t kBytesPerLine = 32;
 
   /// `bytes` replaces the spec's size, and is rounded down to whole sets, but at least one. It is the size of each
-  /// of the partitions, which number their sets as in TagArray.
+  /// of the partitions, which number their sets as in TagArray. A pooled cache keeps the tags of the spec's size,
+  /// and needs a DataPool to keep it within `bytes`.
   SectoredCache(const CacheSpec& spec, std::uint64_t bytes, Arena& arena, unsigned partitions = 1);
 
   /// A copy for a hot loop to keep in registers. With `kKnown`, kKind must describe it, and the copy leaves out the
@@ -99,6 +101,8 @@ class SectoredCache {
 
   [[nodiscard]] const CacheSpec& spec() const { return spec_; }
   [[nodiscard]] const TagArray& tags() const { return tags_; }
+  /// How many it can hold at once.
+  [[nodiscard]] std::size_t lines() const { return lines_; }
   [[nodiscard]] Address address_of(std::uint64_t tag) const { return tag * kLineBytes >> part_shift_; }
   [[nodiscard]] std::uint64_t line_of(std::uint64_t tag) const { return tag >> part_shift_; }
   [[nodiscard]] static SectorMask present(TagArray::Slot slot) { return valid(slot.state()) | partial(slot.state()); }
@@ -180,6 +184,7 @@ class SectoredCache {
     if (rule.policy == WritePolicy::kEvict) {
       clean(lookup.slot, drain);
       tags_.remove(access.set, std::exchange(lookup.slot, {}));
+      lookup.lines_gained = -1;
     } else {
       write_into(access, lookup.slot, lookup.slot.state(), rule.policy, owner, drain);
     }
@@ -268,8 +273,10 @@ class SectoredCache {
 
   template <class OnDrain>
   void place(const TagAccess& access, Lookup& lookup, OnDrain& drain) const {
+    tags_.limit_reread(access.set);
     lookup.slot = tags_.victim(access.set, access.tag);
     if (lookup.slot.state() != 0) lookup.evicted_tag = lookup.slot.tag();
+    lookup.lines_gained = lookup.slot.state() == 0 ? 1 : 0;
     if (dirty_lines_ == DirtyLines::kMany) {
       drain(drain_of(lookup.slot));
       return tags_.place<TagArray::kDirty | TagArray::kPartial>(access.set, lookup.slot, access.tag);
@@ -307,6 +314,7 @@ class SectoredCache {
   TagArray tags_;
   /// For each way, the bytes written so far; meaningful only while the line has a partly written sector.
   ByteMask* written_;
+  std::size_t lines_;
 };
 
 }  // namespace warpsim

@@ -19,6 +19,7 @@ TagArray::TagArray(unsigned sets, unsigned ways, const CacheSpec& spec, Arena& a
       partitions_(partitions),
       ways_(ways),
       victim_window_(std::min(spec.victim_window, ways)),
+      reread_ways_(spec.reread_ways),
       hash_(spec.hash),
       replacement_(spec.replacement) {
   multiplier_ = hash_ == IndexHash::kPrime ? ~std::uint64_t{0} / used_sets_ + 1 : kGoldenFraction;

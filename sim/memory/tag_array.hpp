@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "sim/arch/cache_spec.hpp"
 #include "sim/core/prefetch.hpp"
@@ -144,6 +145,35 @@ class TagArray {
     if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());
   }
 
+  /// Before victim(). While reads have hit too many lines of the set, the oldest of those becomes its newest fresh
+  /// line. That could be done at each hit, but only the choice of a victim shows it.
+  void limit_reread(unsigned set) const {
+    if (replacement_ != Replacement::kFreshFirst) return;
+    for (unsigned reread = count_reread(set); reread > reread_ways_; --reread) {
+      if (width() == WayVector::kNarrow) {
+        first_group(set).keys().promote_least_with<kKept | kFresh, kKept, kAge, kNewest | kFresh>();
+        continue;
+      }
+      unsigned oldest = kNoKey;
+      for_each_group(set,
+                     [&](Group group) { oldest = std::min(oldest, group.keys().least_with(kKept | kFresh, kKept)); });
+      make_newest<kFresh, 0>(set, slot_aged(set, oldest));
+    }
+  }
+
+  /// The line that the set would give up to another, by age and freshness whatever the policy. False if it has none.
+  [[nodiscard]] Slot spare_line(unsigned set) const {
+    const auto rank = [](Slot slot) { return std::pair(slot.has(kKept) && !slot.is_fresh(), slot.key()); };
+    Slot spare;
+    for_each_group(set, [&](Group group) {
+      const unsigned found = group.keys().least_in_use(kKept | kFresh, kKept);
+      if (found == 0) return;
+      const Slot slot(group, first_of(found));
+      if (!spare || rank(slot) < rank(spare)) spare = slot;
+    });
+    return spare;
+  }
+
   /// A way for `tag`: an empty one if there is one, else the policy's choice.
   [[nodiscard]] Slot victim(unsigned set, std::uint64_t tag) const {
     const bool by_age = replacement_ != Replacement::kRandom && replacement_ != Replacement::kPseudoLru;
@@ -247,6 +277,12 @@ class TagArray {
     return {group, way - group.first_way};
   }
 
+  [[nodiscard]] unsigned count_reread(unsigned set) const {
+    unsigned count = 0;
+    for_each_group(set, [&](Group group) { count += std::popcount(group.keys().with(kKept | kFresh, kKept)); });
+    return count;
+  }
+
   /// In a full set.
   [[nodiscard]] unsigned oldest_key() const { return kNewest - (ways_ - 1) * kAge; }
 
@@ -258,7 +294,7 @@ class TagArray {
 
   [[nodiscard]] unsigned least_key_having(unsigned set, unsigned flag) const {
     unsigned least = kNoKey;
-    for_each_group(set, [&](Group group) { least = std::min(least, group.keys().least_having(flag)); });
+    for_each_group(set, [&](Group group) { least = std::min(least, group.keys().least_with(flag, flag)); });
     return least;
   }
 
@@ -292,7 +328,7 @@ class TagArray {
   std::uint16_t* policy_bits_;  ///< `ways` words for each set, under the policies of replacement.hpp.
   /// Where the hash is a multiplication: tags count in steps of this fraction round so many sets.
   std::uint64_t multiplier_ = 0, used_sets_;
-  unsigned sets_, partitions_, ways_, victim_window_;
+  unsigned sets_, partitions_, ways_, victim_window_, reread_ways_;
   IndexHash hash_;  ///< kPrime is kept as kSpread, with another multiplier.
   Replacement replacement_;
 };

@@ -35,6 +35,11 @@ class WayVector {
     return ways_where([&](Eight some) { return some << (15 - std::countr_zero(bit)); });
   }
 
+  /// Those in which these bits are `value`.
+  [[nodiscard]] unsigned with(unsigned bits, unsigned value) const {
+    return ways_where([&](Eight some) { return (some & constant(bits)) == constant(value); });
+  }
+
   void set(std::size_t index, unsigned value) const {
     update([&]<class All>(All all) { return all ^ ((all ^ word(value)) & only<All, 0xffff>(index)); });
   }
@@ -53,10 +58,20 @@ class WayVector {
     return ways_where([&](Eight some) { return some - word(limit); });
   }
 
-  /// The least value that has this one bit, or 0x7fff.
-  [[nodiscard]] unsigned least_having(unsigned bit) const {
-    const auto kept = [&](Eight some) { return some | (((some & word(bit)) == 0) & 0x7fff); };
-    return static_cast<std::uint16_t>(least_of(kept)[0]);
+  /// The least value in which these bits are `value`, or 0x7fff.
+  [[nodiscard]] unsigned least_with(unsigned bits, unsigned value) const {
+    return static_cast<std::uint16_t>(least_of(OnlyWith{constant(bits), constant(value), constant(0x7fff)})[0]);
+  }
+
+  /// Those with the least value but 0, where any in which these bits are `late` comes after all others.
+  [[nodiscard]] unsigned least_in_use(unsigned bits, unsigned late) const {
+    const auto ranked = [&](Eight some) {
+      // Zeros wrap round to the greatest rank.
+      return ((some | (((some & constant(bits)) == constant(late)) & constant(0x8000))) - constant(1)) ^
+             constant(0x8000);
+    };
+    const Eight least = least_of(ranked);
+    return ways_where([&](Eight some) { return (ranked(some) == least) & (some > 0); });
   }
   /// Those with the least value, where any that has this one bit or is below `limit` comes before all others.
   [[nodiscard]] unsigned least_favouring(unsigned bit, unsigned limit) const {
@@ -79,6 +94,14 @@ class WayVector {
       all = (all + ((all > word(values_[index])) & step)) | only<All, kGained>(index);
       return kLost == 0 ? all : all & all_but<All, kLost>(index);
     });
+  }
+  /// The same for the least value in which kBits are kValue, of which there is one. For a narrow vector only, which so
+  /// never leaves the vector unit.
+  template <unsigned kBits, unsigned kValue, unsigned kStep, unsigned kGained>
+  void promote_least_with() const {
+    const Eight all = eight(0), least = least_of(OnlyWith{constant(kBits), constant(kValue), constant(0x7fff)});
+    const Eight changed = (all - ((all > least) & constant(kStep))) | ((all == least) & constant(kGained));
+    __builtin_memcpy(values_, &changed, kNarrow * sizeof *values_);
   }
   /// All but zeros.
   void raise_those_below(unsigned limit, unsigned step) const {
@@ -110,6 +133,11 @@ class WayVector {
     return width_ == kNarrow ? std::bit_cast<Eight>(Pair{load<std::int64_t>(values_)})
                              : load<Eight>(values_ + 8 * which);
   }
+
+  struct OnlyWith {
+    Eight bits, value, none;
+    Eight operator()(Eight some) const { return some | (((some & bits) != value) & none); }
+  };
 
   /// In every way.
   template <class Rank>

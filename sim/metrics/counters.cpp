@@ -67,6 +67,14 @@ const std::vector<SiteKind>& site_kinds() {
   return kinds;
 }
 
+/// As if all requests of a site had the same number of lines, or one of the two nearest to their mean.
+std::uint64_t tag_wavefronts(std::uint64_t requests, std::uint64_t lines, unsigned lines_per_cycle) {
+  if (requests == 0) return 0;
+  const std::uint64_t each = lines / requests, with_one_more = lines % requests;
+  return (requests - with_one_more) * divide_up(each, lines_per_cycle) +
+         with_one_more * divide_up(each + 1, lines_per_cycle);
+}
+
 }  // namespace
 
 struct Counter::Field {
@@ -75,6 +83,7 @@ struct Counter::Field {
   Basis basis;
   std::string_view meaning;
   bool times_width = false;
+  std::uint64_t SiteClass::*derived = nullptr;  ///< Instead of `count`.
 };
 
 struct Counter::Fact {
@@ -97,6 +106,10 @@ const std::vector<Counter::Field>& Counter::fields() {
       {"sectors", &Traffic::sectors, kAddresses, "distinct 32-byte sectors in each request"},
       {"ideal_sectors", &Traffic::ideal_sectors, kAddresses, "sectors if contiguous and aligned"},
       {"lines", &Traffic::lines, kAddresses, "distinct 128-byte lines in each request"},
+      {"tag_requests", nullptr, kAddresses, "requests, with one for each word of a local access", false,
+       &SiteClass::tag_requests},
+      {"tag_wavefronts", nullptr, kAddresses, "cycles in L1's tag stage, but for conflicts between its banks", false,
+       &SiteClass::tag_wavefronts},
       {"wavefronts", &Traffic::wavefronts, kAddresses, "cycles in L1's pipeline"},
       {"shared_wavefronts", &Traffic::shared_wavefronts, kAddresses, "passes through the shared-memory banks"},
       {"ideal_shared_wavefronts", &Traffic::ideal_shared_wavefronts, kAddresses, "passes without bank conflicts"},
@@ -181,25 +194,29 @@ const std::vector<Counter::Fact>& Counter::facts() {
   return all;
 }
 
-SiteClass classify(const Launch& launch, const SiteTraffic& entry) {
+SiteClass classify(const Launch& launch, const SiteTraffic& entry, unsigned lines_per_cycle) {
   const Site& site = launch.sites[entry.site];
   SiteClass sites{0, site.width, entry.traffic};
   for (std::size_t bit = 0; bit < site_kinds().size(); ++bit) {
     if (site_kinds()[bit].holds(site, entry.route)) sites.kinds |= 1U << bit;
   }
+  sites.tag_requests = entry.traffic.requests * site.tag_requests();
+  sites.tag_wavefronts = tag_wavefronts(sites.tag_requests, entry.traffic.lines, lines_per_cycle);
   return sites;
 }
 
-std::vector<SiteClass> classify(const KernelResult& result) {
+std::vector<SiteClass> classify(const KernelResult& result, unsigned lines_per_cycle) {
   std::vector<SiteClass> classes;
   for (const SiteTraffic& entry : result.sites) {
-    const SiteClass added = classify(result.launch, entry);
+    const SiteClass added = classify(result.launch, entry, lines_per_cycle);
     const auto same = std::ranges::find_if(
         classes, [&](const SiteClass& known) { return known.kinds == added.kinds && known.width == added.width; });
     if (same == classes.end()) {
       classes.push_back(added);
     } else {
       same->traffic += added.traffic;
+      same->tag_requests += added.tag_requests;
+      same->tag_wavefronts += added.tag_wavefronts;
     }
   }
   return classes;
@@ -235,6 +252,7 @@ double Counter::value(const Profile& profile) const {
 
 double Counter::share_of(const SiteClass& sites) const {
   if (field_ == nullptr || (sites.kinds & kinds_) != kinds_) return 0;
+  if (field_->derived != nullptr) return static_cast<double>(sites.*field_->derived);
   return static_cast<double>(sites.traffic.*field_->count) * (field_->times_width ? sites.width : 1);
 }
 

@@ -29,10 +29,12 @@ struct SiteClass {
   std::uint32_t kinds = 0;
   unsigned width = 0;
   Traffic traffic;
+  std::uint64_t tag_requests = 0, tag_wavefronts = 0;  ///< See the counters of those names.
 };
 
-SiteClass classify(const Launch& launch, const SiteTraffic& entry);
-std::vector<SiteClass> classify(const KernelResult& result);
+/// `lines_per_cycle` is that of the GPU's L1.
+SiteClass classify(const Launch& launch, const SiteTraffic& entry, unsigned lines_per_cycle = 1);
+std::vector<SiteClass> classify(const KernelResult& result, unsigned lines_per_cycle = 1);
 
 class Counter {
  public:

@@ -37,8 +37,8 @@ void add_nsight_l1(MetricTable& table) {
        {"pipe_lsu_mem_global_op_red", "global.red", "global reductions"},
        {"pipe_lsu_mem_local_op_ld", "local.load", "local loads"},
        {"pipe_lsu_mem_local_op_st", "local.store", "local stores"}},
-      {{"l1tex__t_requests_{0}.sum", kCount, "Warp requests to L1 by {2}.", "{1}.requests"},
-       {"l1tex__t_output_wavefronts_{0}.sum", kCount, "Cycles in L1's tag stage for {2}.", "{1}.wavefronts"}});
+      {{"l1tex__t_requests_{0}.sum", kCount, "Warp requests to L1 by {2}.", "{1}.tag_requests"},
+       {"l1tex__t_output_wavefronts_{0}.sum", kCount, "Cycles in L1's tag stage for {2}.", "{1}.tag_wavefronts"}});
   table.add_family({{"pipe_tex_mem_texture", "texture", "texture fetches"},
                     {"pipe_tex_mem_surface_op_ld", "surface.load", "surface loads"},
                     {"pipe_tex_mem_surface_op_st", "surface.store", "surface stores"}},

@@ -7,7 +7,7 @@ namespace warpsim {
 Profile::Profile(Gpu device, KernelResult counts, std::optional<double> measured)
     : gpu(std::move(device)),
       result(std::move(counts)),
-      classes(classify(result)),
+      classes(classify(result, gpu.l1.lines_per_cycle)),
       time(estimate_time(gpu, result)),
       measured_nanoseconds(measured) {}
 

@@ -42,6 +42,20 @@ TEST(ReuseDistances, EqualPositionsInAnLruStack) {
   }
 }
 
+TEST(MissCauses, LinesThatAPooledL1HadToFreeAreNotColdWhenReadAgain) {
+  // 160 KiB pass through the 52 that 190 KiB of shared memory leave. The tags alone could keep them all.
+  const Simulated launch(R"(launch grid(1), block(32); __shared__ float tile[190 * 256]; float a[1280][32];
+      for (int pass = 0; pass < 2; ++pass)
+        for (int i = 0; i < 1280; ++i) a[i][lane] + tile[lane];)",
+                         load_gpu("h100").gpu);
+  const LevelStudy study = study_caches(launch.subject()).levels.at(0);
+  EXPECT_EQ(study.bytes, 52 * kKiB);
+  EXPECT_EQ(study.total.cold, 4 * 1280);
+  EXPECT_EQ(study.total.conflict, 0);
+  EXPECT_GT(study.total.capacity, 4 * (1280 - 416));
+  EXPECT_GT(study.evictions.at(0).lines, 2 * (1280 - 416));
+}
+
 TEST(MissCauses, LinesThatFitMissOnceAndCold) {
   EXPECT_EQ(l1_study(two_passes(8, 1)).total, (MissCauses{.hits = 32, .cold = 32}));
 }

@@ -44,31 +44,29 @@ TEST(Occupancy, FromAmpereEachBlockTakesAnExtraKibOfSharedMemory) {
   EXPECT_THAT(fit("rtx3090", 32, 0, 25 * kKiB), Holds(100 / 26, OccupancyLimit::kSharedMemory));
 }
 
-// Each shape in the H100 measurements, with launch__shared_mem_config_size and the blocks implied by
+// Shapes that were measured on an H100, with launch__shared_mem_config_size and the blocks implied by
 // launch__waves_per_multiprocessor.
 TEST(Occupancy, TheCarveOutIsTheOneThatTheH100DriverChose) {
   struct Case {
     unsigned threads, registers, shared_bytes, blocks, carveout_kib;
   };
-  for (const Case& c : std::initializer_list<Case>{{1024, 32, 0, 2, 8},
-                                                   {512, 16, 0, 4, 16},
-                                                   {256, 16, 0, 8, 32},
-                                                   {256, 32, 1024, 8, 32},
-                                                   {128, 26, 0, 16, 32},
-                                                   {128, 29, 16, 16, 32},
-                                                   {1024, 32, 8192, 2, 32},
-                                                   {256, 24, 4096, 8, 100},
-                                                   {256, 24, 4224, 8, 100},
-                                                   {32, 16, 1100, 32, 100},
-                                                   {256, 104, 49152, 2, 132},
-                                                   {32, 16, 4400, 32, 196},
-                                                   {256, 16, 98304, 2, 196},
-                                                   {32, 16, 8800, 23, 228},
-                                                   {32, 16, 17600, 12, 228}}) {
+  for (const Case& c : std::initializer_list<Case>{
+           {1024, 32, 0, 2, 8},      {512, 16, 0, 4, 16},     {256, 16, 0, 8, 32},       {256, 32, 1024, 8, 32},
+           {128, 26, 0, 16, 32},     {128, 29, 16, 16, 32},   {1024, 32, 8192, 2, 32},   {256, 24, 4096, 8, 100},
+           {256, 24, 4224, 8, 100},  {32, 16, 1100, 32, 100}, {256, 104, 49152, 2, 132}, {32, 16, 4400, 32, 196},
+           {256, 16, 98304, 2, 196}, {32, 16, 8800, 23, 228}, {32, 16, 17600, 12, 228},  {256, 80, 0, 3, 32},
+           {256, 80, 128, 3, 8},     {256, 255, 0, 1, 8},     {256, 32, 3072, 8, 64},    {128, 32, 1280, 16, 64},
+           {128, 32, 1408, 16, 100}}) {
     const Occupancy result = fit("h100", c.threads, c.registers, c.shared_bytes);
     EXPECT_EQ(result.blocks_per_sm, c.blocks) << c.threads << " threads, " << c.shared_bytes << " bytes";
     EXPECT_EQ(result.carveout, c.carveout_kib * kKiB) << c.threads << " threads, " << c.shared_bytes << " bytes";
   }
+}
+
+TEST(Occupancy, FillLimitsReplaceTheDriversRule) {
+  const Gpu gpu = load_gpu("l4", {"shared.fill_limits=[0, 1KiB, 2KiB, 3KiB, 6KiB, 100KiB]"}).gpu;
+  // Six blocks of 1 KiB.
+  EXPECT_EQ(occupancy(gpu, {.grid = {1}, .block = {256}}).carveout, 64 * kKiB);
 }
 
 TEST(Occupancy, KeplerSplits64KibThreeWays) {

@@ -129,7 +129,10 @@ TEST(Caches, ATableThatAllBlocksReadKeepsItsRoomInL1) {
     for (int k = 0; k < 64; ++k) table[k][threadIdx.x] * stream[(k << 19 | tid) * 4];)",
                                           estimating(0.05));
   EXPECT_TRUE(result.estimated);
-  expect_within(traffic_to(result, "table").crossbar_reads, 4 * 64 * 256 / 8.0, 1);  // once for each SM
+  // In table_and_stream_64k_shared0k, an H100 reads the table once for each SM and misses 0.5% of its other reads.
+  const Traffic table = traffic_to(result, "table");
+  EXPECT_NEAR(static_cast<double>(table.crossbar_reads - 4 * 64 * 256 / 8) / static_cast<double>(table.sectors), 0.005,
+              0.003);
 }
 
 TEST(Caches, DataThatAllWarpsShareDoesNotStayInASmallerL1) {

@@ -24,6 +24,24 @@ TEST(Transactions, OneCoalescedLoadCountsOneEightOrFour) {
   EXPECT_EQ(metric_value("gld_transactions", profile_of("v100", {{kFloatLoad}})), 4);
 }
 
+TEST(TagStage, TakesFourLinesACycleWhateverTheBankConflicts) {
+  // As load4_stride4, load4_stride8 and load4_stride32 measure on an H100.
+  const auto wavefronts = [](const Profile& profile) {
+    return metric_value("l1tex__t_output_wavefronts_pipe_lsu_mem_global_op_ld.sum", profile);
+  };
+  EXPECT_EQ(wavefronts(profile_of("h100", {{kFloatLoad, 16}})), 1);
+  EXPECT_EQ(wavefronts(profile_of("h100", {{kFloatLoad, 32}})), 2);
+  EXPECT_EQ(wavefronts(profile_of("h100", {{kFloatLoad, 128}})), 8);
+  EXPECT_EQ(wavefronts(profile_of("h100", {{kFloatLoad, 4}, {kFloatLoad, 128}})), 1 + 8);
+}
+
+TEST(TagStage, CountsEachWordOfALocalAccessAsARequest) {
+  // As generic_pointers measures, with 16-byte stores.
+  const Profile profile = profile_of("h100", {{{.space = Space::kLocal, .op = Operation::kStore, .width = 16}, 0}});
+  EXPECT_EQ(metric_value("l1tex__t_requests_pipe_lsu_mem_local_op_st.sum", profile), 4);
+  EXPECT_EQ(metric_value("smsp__inst_executed_op_local_st.sum", profile), 1);
+}
+
 TEST(Efficiency, KeplerChargesACachedLoadForTheWholeLine) {
   // 4 bytes from each of 32 lines: 4 of 32 bytes past L1, and 4 of 128 through it.
   EXPECT_EQ(metric_value("gld_efficiency", profile_of("k40", {{kFloatLoad, 128}})), 12.5);

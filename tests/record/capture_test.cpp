@@ -210,6 +210,13 @@ TEST_F(Capture, SkipAndCountApplyToTheLaunchesThatMatch) {
   EXPECT_THAT(numbers, ElementsAre(0, 0, 1, 2, 0));
 }
 
+TEST_F(Capture, AWideLocalAccessAccountsForARequestForEachWord) {
+  Slot wide = access(0x20, kReads, Event::kLocal);
+  wide.record.width = 16;
+  std::ranges::fill(wide.addresses, 0);
+  EXPECT_EQ(count_requests(*trace_of({wide})).at("l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum"), 4);
+}
+
 TEST_F(Capture, RequestsThatOnlyTheHardwareCountedAreFlagged) {
   constexpr const char* kLocalLoads = "l1tex__t_requests_pipe_lsu_mem_local_op_ld.sum";
   RecordedLaunch launch{.counters = {{kGlobalLoads, 1}, {kLocalLoads, 4096}}};

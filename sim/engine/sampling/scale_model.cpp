@@ -162,7 +162,7 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   // L1's few ways need twice the room.
   const double l1_kept =
       std::max(scaled_size(l1_bytes, trial.l1, 2 * trial.uses_of_line), bytes_in_flight(census, trial.l1));
-  model.gpu.l1.reserved += static_cast<std::uint64_t>(l1_bytes - std::min(l1_bytes, l1_kept));
+  shrink_l1(model.gpu.l1, census.result.occupancy, l1_kept / l1_bytes);
 
   const std::uint64_t set = std::uint64_t{gpu.l2.line} * gpu.l2.ways, partition = gpu.l2.size / gpu.l2.partitions;
   const auto sets =

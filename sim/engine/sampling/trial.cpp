@@ -95,6 +95,16 @@ class FirstTouches final : public Observer {
 
 }  // namespace
 
+void shrink_l1(L1Spec& l1, const Occupancy& occupancy, double share) {
+  if (share >= 1) return;
+  const auto scaled = [&](std::uint64_t bytes) {
+    return static_cast<std::uint64_t>(share * static_cast<double>(bytes));
+  };
+  l1.holds_shared = false;
+  l1.size = scaled(l1.size);
+  l1.reserved = l1.size - std::min(l1.size, scaled(occupancy.l1_bytes));
+}
+
 void Trial::extrapolate(const Plan& plan) {
   const auto grow = [&](Occupation& data) {
     data.in_trip = data.in_sample = data.whole = 0;
@@ -114,10 +124,9 @@ Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload
   const Sample sample(workload, trial);
   FirstTouches touches(gpu, census.result.occupancy.blocks_per_sm, sample, trial);
   // Lines that L1 kept from before a loop would hide from L2 that the loop uses them.
-  constexpr unsigned kShareOfL1 = 16;
+  constexpr double kShareOfL1 = 1.0 / 16;
   Gpu forgetful = gpu;
-  const std::uint64_t l1_bytes = census.result.occupancy.l1_bytes;
-  forgetful.l1.reserved += l1_bytes - l1_bytes / kShareOfL1;
+  shrink_l1(forgetful.l1, census.result.occupancy, kShareOfL1);
   L2 l2(forgetful);
   SimulationOptions quiet = options;
   quiet.progress = {};

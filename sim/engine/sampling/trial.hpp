@@ -28,6 +28,9 @@ struct Trial {
   void extrapolate(const Plan& plan);
 };
 
+/// Leaves a `share` of what the launch has of L1, and of its tags.
+void shrink_l1(L1Spec& l1, const Occupancy& occupancy, double share);
+
 /// `plan` shortens some loop. For `place`, see make_trial().
 Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
                 const Plan& plan, ThreadTeam& team, double place = 0.5);

@@ -82,7 +82,7 @@ RequestCounts count_requests(const trace::StoredLaunch& stored) {
     for (decoder.start(chunk); !decoder.done(); burst->clear()) {
       decoder.fill(*burst, launch, images);
       for (const Request& request : burst->requests()) {
-        requests[request.site] += request.mask != 0 ? 1 : 0;
+        requests[request.site] += request.mask != 0 ? launch.sites[request.site].tag_requests() : 0;
         if (launch.sites[request.site].bulk()) sectors[request.site] += bulk_sectors(request);
       }
     }

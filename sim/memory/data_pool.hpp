@@ -1,0 +1,60 @@
+// The data lines of a cache that has more tags than it can fill, as L1 has when shared memory takes part of its array.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+
+#include "sim/memory/sectored_cache.hpp"
+
+namespace warpsim {
+
+/// Any set may take a free line. When there is none, the sets give one up in turn.
+///
+/// Look-ups may overdraw the pool, and settle() then frees a few lines more than it must: that is several times faster
+/// than freeing each as it is needed.
+class DataPool {
+ public:
+  explicit DataPool(const SectoredCache& cache)
+      : free_(cache.lines() < cache.tags().capacity() ? static_cast<std::int64_t>(cache.lines()) : kPlenty),
+        spare_(static_cast<std::int64_t>(cache.lines() / kLinesPerSpare)),
+        sets_(cache.tags().used_sets()) {}
+
+  /// After each look-up.
+  void count(const Lookup& lookup) { free_ -= lookup.lines_gained; }
+  [[nodiscard]] bool overdrawn() const { return free_ < 0; }
+
+  /// Calls `leaves(Slot)` for each line that it is about to remove.
+  template <class Leaves>
+  void settle(const TagArray& tags, Leaves&& leaves) {
+    DataPool pool = *this;  // for the processor's registers
+    while (pool.free_ < spare_) {
+      const unsigned set = pool.next_set();
+      if (const TagArray::Slot slot = tags.spare_line(set)) [[likely]] {
+        leaves(slot);
+        tags.remove(set, slot);
+        ++pool.free_;
+      }
+    }
+    *this = pool;
+  }
+
+ private:
+  static constexpr std::int64_t kPlenty = std::numeric_limits<std::int32_t>::max();
+  static constexpr unsigned kLinesPerSpare = 64;
+
+  /// The hardware's hash keeps a stream from following the turns round. Here they take a new order in each round.
+  unsigned next_set() {
+    if (turns_left_-- == 0) [[unlikely]] {
+      turns_left_ = sets_ - 1;
+      step_ = 1 + scatter(++rounds_, sets_ - 1);
+    }
+    set_ += step_;
+    return set_ -= set_ >= sets_ ? sets_ : 0;
+  }
+
+  std::int64_t free_, spare_;
+  unsigned sets_, set_ = 0, step_ = 0, turns_left_ = 0, rounds_ = 0;
+};
+
+}  // namespace warpsim
