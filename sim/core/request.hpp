@@ -1,6 +1,7 @@
 // What a warp hands to the engine: a burst of requests, and the reason why it stopped after them.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -82,6 +83,10 @@ class Burst {
   }
   /// What `instructions` was when that request was added.
   [[nodiscard]] std::uint32_t issued_after(unsigned request) const { return issued_after_[request]; }
+  /// Counts the instructions between two requests before the first.
+  void hold_back(unsigned request, unsigned until) {
+    std::fill(issued_after_.begin() + request, issued_after_.begin() + until, issued_after_[until]);
+  }
   /// Storage for a request's `lanes` and `extra`, valid until clear(): up to three rows for each request.
   Lanes* allocate_lanes(unsigned rows = 1) {
     lanes_used_ += rows;

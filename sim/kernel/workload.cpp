@@ -8,15 +8,16 @@
 #include <set>
 #include <utility>
 
+#include "sim/kernel/execute/clustering_stream.hpp"
 #include "sim/kernel/execute/plain_run.hpp"
-#include "sim/kernel/execute/stream.hpp"
 
 namespace warpsim::ir {
 namespace {
 
 class KernelReplay final : public Replay {
  public:
-  explicit KernelReplay(const Executable& executable) : executable_(executable) {}
+  explicit KernelReplay(const Executable& executable)
+      : executable_(executable), clusters_(ClusteringStream::suits(executable.program)) {}
 
   std::unique_ptr<BlockStream> open(unsigned sm) override { return open_stream(sm); }
 
@@ -48,6 +49,7 @@ class KernelReplay final : public Replay {
  private:
   std::unique_ptr<KernelStream> open_stream(unsigned sm) {
     Findings& findings = findings_.try_emplace(sm, executable_.program).first->second;
+    if (clusters_) return std::make_unique<ClusteringStream>(executable_, global_, findings, sm);
     return std::make_unique<KernelStream>(executable_, global_, findings, sm);
   }
 
@@ -67,6 +69,7 @@ class KernelReplay final : public Replay {
   }
 
   const Executable& executable_;
+  bool clusters_;
   GlobalState global_;
   std::optional<Leaps> leaps_;
   std::map<unsigned, Findings> findings_;  ///< By SM.

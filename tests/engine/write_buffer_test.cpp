@@ -1,6 +1,7 @@
 // Which stores merge between L1 and L2. The probes that are named are launches in traces/corpus/h100.
 #include <gtest/gtest.h>
 
+#include "sim/pattern/pattern.hpp"
 #include "tests/engine/rig.hpp"
 
 namespace warpsim::test {
@@ -51,6 +52,16 @@ TEST(WriteBuffer, ALineLeavesDuringLongArithmetic) {
   };
   EXPECT_EQ(sent_after(2), 8);
   EXPECT_EQ(sent_after(20), 16);
+}
+
+TEST(WriteBuffer, APatternsStoresMergeAsTheyWouldOnceCompiled) {
+  const auto sent = [](const std::string& between) {
+    const std::string loop = "for (int k = 0; k < 4; ++k) {" + between + "out[4 * tid + k] = sum * k + 1; }";
+    const auto pattern = load_pattern("launch grid(1), block(32); float out[128]; float sum = 1;" + loop, "test.warp");
+    return Simulator(load_gpu("h100").gpu).run(*pattern).total().l2_writes;
+  };
+  EXPECT_EQ(sent(""), 16);  // as store_fields4_words4_one_warp measures
+  EXPECT_EQ(sent("for (int j = 0; j < 100; ++j) sum *= 3;"), 4 * 16);
 }
 
 TEST(WriteBuffer, OtherWarpsPartWideStoresOftenAndNarrowOnesSeldom) {

@@ -20,7 +20,7 @@
 
 namespace warpsim::ir {
 
-class KernelStream final : public BlockStream {
+class KernelStream : public BlockStream {
  public:
   KernelStream(const Executable& executable, GlobalState& global, Findings& findings, unsigned sm);
 
