@@ -25,6 +25,7 @@ struct Span {
   Number low = std::numeric_limits<Number>::max(), high = 0;
 
   [[nodiscard]] bool empty() const { return low > high; }
+  [[nodiscard]] bool contains(Span other) const { return low <= other.low && other.high <= high; }
   void include(Number value) { include({value, value}); }
   void include(Span other) {
     low = std::min(low, other.low);

@@ -70,18 +70,20 @@ double lengthening_for_l1(const Census& census, const Occupation& data) {
   return kOutgrown * std::min(1.0, (in_flight - data.fixed) / data.in_sample);
 }
 
+/// By site: whether it reads, outside the loops, data that they go over. A pipeline's first stages lie before theirs.
 std::vector<bool> find_rereads(const Census& census, const Plan& plan, const std::vector<bool>& shrinks) {
   const std::vector<Site>& sites = census.result.launch.sites;
-  std::vector<bool> read_in_loop(shrinks.size()), rereads(sites.size());
+  std::vector<Span<Address>> read_in_loop(shrinks.size());
+  std::vector<bool> rereads(sites.size());
   const auto reads_shrunk = [&](const SiteTraffic& entry) {
     const Operation op = sites[entry.site].op;
     return (op == Operation::kLoad || op == Operation::kAsyncCopy) && entry.allocation && shrinks[*entry.allocation];
   };
   for (const SiteTraffic& entry : census.result.sites) {
-    if (reads_shrunk(entry) && plan.loop_of[entry.site]) read_in_loop[*entry.allocation] = true;
+    if (reads_shrunk(entry) && plan.loop_of[entry.site]) read_in_loop[*entry.allocation].include(census.extremes.addresses[entry.site]);
   }
   for (const SiteTraffic& entry : census.result.sites) {
-    rereads[entry.site] = reads_shrunk(entry) && !plan.loop_of[entry.site] && read_in_loop[*entry.allocation];
+    rereads[entry.site] = reads_shrunk(entry) && !plan.loop_of[entry.site] && read_in_loop[*entry.allocation].contains(census.extremes.addresses[entry.site]);
   }
   return rereads;
 }
