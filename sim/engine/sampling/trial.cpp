@@ -124,7 +124,7 @@ Trial run_trial(const Gpu& gpu, const SimulationOptions& options, const Workload
   const Sample sample(workload, trial);
   FirstTouches touches(gpu, census.result.occupancy.blocks_per_sm, sample, trial);
   // Lines that L1 kept from before a loop would hide from L2 that the loop uses them.
-  constexpr double kShareOfL1 = 1.0 / 16;
+  constexpr double kShareOfL1 = 1.0 / 64;
   Gpu forgetful = gpu;
   shrink_l1(forgetful.l1, census.result.occupancy, kShareOfL1);
   L2 l2(forgetful);
