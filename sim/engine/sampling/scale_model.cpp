@@ -80,10 +80,12 @@ std::vector<bool> find_rereads(const Census& census, const Plan& plan, const std
     return (op == Operation::kLoad || op == Operation::kAsyncCopy) && entry.allocation && shrinks[*entry.allocation];
   };
   for (const SiteTraffic& entry : census.result.sites) {
-    if (reads_shrunk(entry) && plan.loop_of[entry.site]) read_in_loop[*entry.allocation].include(census.extremes.addresses[entry.site]);
+    if (reads_shrunk(entry) && plan.loop_of[entry.site])
+      read_in_loop[*entry.allocation].include(census.extremes.addresses[entry.site]);
   }
   for (const SiteTraffic& entry : census.result.sites) {
-    rereads[entry.site] = reads_shrunk(entry) && !plan.loop_of[entry.site] && read_in_loop[*entry.allocation].contains(census.extremes.addresses[entry.site]);
+    rereads[entry.site] = reads_shrunk(entry) && !plan.loop_of[entry.site] &&
+                          read_in_loop[*entry.allocation].contains(census.extremes.addresses[entry.site]);
   }
   return rereads;
 }
