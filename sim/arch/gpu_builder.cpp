@@ -134,6 +134,8 @@ void GpuBuilder::reconcile_shared() {
     adapt("shared.fill_limits", "[]", {"shared.carveouts"},
           "shared.fill_limits needs one size within each of shared.carveouts");
   }
+  if (shared.spare_up_to > 0 && predates("shared.spare_up_to", {"shared.fill_limits"}))
+    adapt("shared.spare_up_to", "0", {"shared.fill_limits"}, "shared.fill_limits takes its place");
   const std::uint64_t largest = shared.carveouts.back();
   if (shared.reserved_per_block > largest) {
     adapt("shared.reserved_per_block", "0", {"shared.carveouts"},

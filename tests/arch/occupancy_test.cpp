@@ -67,6 +67,7 @@ TEST(Occupancy, FillLimitsReplaceTheDriversRule) {
   const Gpu gpu = load_gpu("l4", {"shared.fill_limits=[0, 1KiB, 2KiB, 3KiB, 6KiB, 100KiB]"}).gpu;
   // Six blocks of 1 KiB.
   EXPECT_EQ(occupancy(gpu, {.grid = {1}, .block = {256}}).carveout, 64 * kKiB);
+  EXPECT_EQ(occupancy(load_gpu("l4", {"shared.fill_limits=[]"}).gpu, {.grid = {1}, .block = {256}}).carveout, 8 * kKiB);
 }
 
 TEST(Occupancy, KeplerSplits64KibThreeWays) {

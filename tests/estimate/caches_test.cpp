@@ -34,6 +34,16 @@ TEST(Caches, DataThatStaysInL2IsFetchedOnce) {
   expect_within(traffic_to(result, "stream").dram_reads, (1 << 28) / 8.0, 0.1);
 }
 
+TEST(Caches, WhatAPipelineReadsBeforeItsLoopIsFetchedToo) {
+  const KernelResult result = run_pattern(R"(
+    launch grid(128), block(256);
+    float rows[4096][128 * 256];
+    for (int stage = 0; stage < 3; ++stage) __ldcg(&rows[stage][tid]);
+    for (int k = 3; k < 4096; ++k) __ldcg(&rows[k][tid]);)");
+  EXPECT_TRUE(result.estimated);
+  expect_within(result.sites.at(0).traffic.dram_reads, 3 * 128 * 256 / 8.0, 1);
+}
+
 TEST(Caches, DirtyDataIsLeftOnce) {
   const KernelResult result = run_pattern("launch grid(1 << 20), block(256); float out[1 << 28]; out[tid] = 0;");
   EXPECT_GT(result.dirty_sectors_left, 0);

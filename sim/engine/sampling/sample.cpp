@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <utility>
 
 #include "sim/engine/sampling/drift.hpp"
 
@@ -34,11 +33,12 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   }
 
   void advance(unsigned warp, Burst& burst) override {
-    labelled_ = 0;
+    noted_ = 0;
     inner_->advance(warp, burst);
     requests_ += burst.requests().size();
     if (ahead_[warp] > 0) pass_over_lead(warp, burst);
-    label_new_requests(warp, burst);
+    note_trip(warp, burst);
+    label_requests(burst);
     drift_.count(slot_, burst.requests().size());
   }
 
@@ -65,7 +65,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   [[nodiscard]] bool guides(unsigned loop) const override { return plan_.loops[loop].has_value(); }
 
   Leap next_leap(const LoopPosition& position, Burst& burst) override {
-    label_new_requests(position.warp, burst);
+    note_trip(position.warp, burst);
     const TripWindows& windows = *plan_.loops[position.loop];
     const std::uint64_t period = windows.period;
     const std::uint64_t trip =
@@ -84,9 +84,15 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     return {skip, std::min(run, position.left - skip)};
   }
 
-  void label_new_requests(unsigned warp, Burst& burst) {
-    for (Request& request : burst.requests().subspan(std::exchange(labelled_, burst.requests().size()))) {
-      const Trip trip = plan_.loop_of[request.site] ? trips_[warp] : Trip::kEdge;
+  void note_trip(unsigned warp, const Burst& burst) {
+    for (; noted_ < burst.requests().size(); ++noted_) trip_of_[noted_] = trips_[warp];
+  }
+
+  /// Only when the burst is whole, since the inner stream may look at its own sites until then.
+  void label_requests(Burst& burst) const {
+    for (std::size_t index = 0; index < burst.requests().size(); ++index) {
+      Request& request = burst.requests()[index];
+      const Trip trip = plan_.loop_of[request.site] ? trip_of_[index] : Trip::kEdge;
       if (trip == Trip::kOutside || plan_.left_out[request.site]) request.mask = 0;
       request.site = sample_.site_of({request.site, role_, trip == Trip::kSteady});
     }
@@ -99,10 +105,11 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   unsigned slot_, role_ = kStart;
   /// The share that this block leaves out at the start: of each window of trips, or else of all its requests.
   double lead_ = 0;
-  std::size_t labelled_ = 0;
-  std::size_t requests_ = 0;                    ///< Of this block, so far.
-  std::array<std::size_t, kWarpSize> ahead_{};  ///< By warp, the requests still to leave out.
-  std::array<Trip, kWarpSize> trips_{};         ///< By warp.
+  std::size_t noted_ = 0;
+  std::array<Trip, Burst::kCapacity> trip_of_{};  ///< For the first `noted_` requests of the burst.
+  std::size_t requests_ = 0;                      ///< Of this block, so far.
+  std::array<std::size_t, kWarpSize> ahead_{};    ///< By warp, the requests still to leave out.
+  std::array<Trip, kWarpSize> trips_{};           ///< By warp.
 };
 
 class Sample::Playback final : public Replay {
