@@ -49,7 +49,7 @@ std::uint64_t default_carveout(const Gpu& gpu, const Launch& launch, unsigned re
 }
 
 std::optional<std::uint64_t> preferred_carveout(const SharedSpec& shared, const CarveoutPreference& preference) {
-  if (preference.bytes) return *preference.bytes;
+  if (preference.bytes) return preference.bytes;
   switch (preference.config) {
     case CacheConfig::kPreferL1:
       return shared.carveouts.front();

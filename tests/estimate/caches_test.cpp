@@ -141,8 +141,8 @@ TEST(Caches, ATableThatAllBlocksReadKeepsItsRoomInL1) {
   EXPECT_TRUE(result.estimated);
   // In table_and_stream_64k_shared0k, an H100 reads the table once for each SM and misses 0.5% of its other reads.
   const Traffic table = traffic_to(result, "table");
-  EXPECT_NEAR(static_cast<double>(table.crossbar_reads - 4 * 64 * 256 / 8) / static_cast<double>(table.sectors), 0.005,
-              0.003);
+  const double missed_again = static_cast<double>(table.crossbar_reads) - 4 * 64 * 256 / 8.0;
+  EXPECT_NEAR(missed_again / static_cast<double>(table.sectors), 0.005, 0.003);
 }
 
 TEST(Caches, DataThatAllWarpsShareDoesNotStayInASmallerL1) {
