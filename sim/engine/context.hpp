@@ -35,6 +35,7 @@ struct LaunchContext {
   std::vector<Path> paths;                           ///< By site.
   std::vector<std::optional<TextureLayout>> images;  ///< By allocation.
   Observer* observer = nullptr;
+  bool usual = false;          ///< Whether SmCaches::are_usual(), with no observer.
   bool counts_only = false;    ///< Requests are counted by their addresses, and go no further.
   double blocks_left_out = 0;  ///< Of a sample, for each block that runs.
   Epoch epoch;

@@ -32,7 +32,8 @@ LaunchContext context_for(const Gpu& gpu, const SimulationOptions& options, cons
     if (allocation.image) layout.emplace(*allocation.image, allocation.base, gpu.texture.block_gobs);
   }
   context.observer = observer;
-  if (observer != nullptr || !SmCaches::are_usual(context)) context.limit_shortcuts(observer != nullptr ? 0 : kDirect);
+  context.usual = observer == nullptr && SmCaches::are_usual(context);
+  if (!context.usual) context.limit_shortcuts(observer != nullptr ? 0 : kDirect);
   context.epoch = {.end = Pace::kShortest, .miss_latency = gpu.dram.latency};
   return context;
 }

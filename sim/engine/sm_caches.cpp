@@ -13,7 +13,6 @@ SmCaches::SmCaches(const LaunchContext& context, unsigned sm, const SectoredCach
       l1_(context.gpu.l1, context.occupancy.l1_bytes, *context.arena),
       pool_(l1_),
       port_(context, sm, l2),
-      usual_(are_usual(context) && context.observer == nullptr),
       // The recorder, whose launches say where their blocks ran, clears them between its passes.
       local_lines_kept_(context.gpu.l1.keeps_local && context.launch.block_sms.empty()) {}
 
@@ -47,7 +46,7 @@ void SmCaches::start_epoch(Worker& worker, const SmCaches* next) {
 
 void SmCaches::free_lines(Issuer& issuer) {
   local_lines_kept_ = false;
-  if (usual_)
+  if (context_.usual)
     return run_vectorised([&] { pool_.settle(l1_.local_copy<true, kUsualL1>().tags(), [](TagArray::Slot) {}); });
   const Channel channel;
   const Flight flight{channel, *worker_, issuer};

@@ -122,7 +122,6 @@ class SmCaches {
   DataPool pool_;
   CrossbarPort port_;
   Cycle stamps_from_ = 0;
-  bool usual_;  ///< Whether are_usual(), with no observer.
   /// Whether the ways that are still empty stand for local lines that an earlier run of the kernel left there.
   bool local_lines_kept_;
   /// Counted in lines.

@@ -1,7 +1,6 @@
 // The data lines of a cache that has more tags than it can fill, as L1 has when shared memory takes part of its array.
 #pragma once
 
-#include <algorithm>
 #include <cstdint>
 #include <limits>
 
@@ -11,8 +10,8 @@ namespace warpsim {
 
 /// Any set may take a free line. When there is none, the sets give one up in turn.
 ///
-/// Look-ups may overdraw the pool, and settle() then frees a few lines more than it must: that is several times faster
-/// than freeing each as it is needed.
+/// Look-ups may overdraw the pool, and settle() then frees a few lines more than it must: that spares each miss a
+/// branch that cannot be predicted.
 class DataPool {
  public:
   explicit DataPool(const SectoredCache& cache)
@@ -21,7 +20,7 @@ class DataPool {
         sets_(cache.tags().used_sets()) {}
 
   /// After each look-up.
-  void count(const Lookup& lookup) { free_ -= lookup.lines_gained; }
+  void count(const Lookup& lookup) { free_ -= lookup.lines_gained(); }
   [[nodiscard]] bool overdrawn() const { return free_ < 0; }
 
   /// Calls `leaves(Slot)` for each line that it is about to remove.

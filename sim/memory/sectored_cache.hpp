@@ -29,7 +29,9 @@ struct Lookup {
   SectorMask fetched = 0;         ///< To be read from the next level: `missed`, grown to the fetch size.
   SectorMask neighbour_hits = 0;  ///< Hits that are the first use of a sector fetched along with another.
   std::optional<std::uint64_t> evicted_tag;
-  int lines_gained = 0;  ///< By the cache: 1 if an empty way was filled, and -1 if one was emptied.
+
+  /// By the cache: 1 if an empty way was filled, and -1 if one was emptied.
+  [[nodiscard]] int lines_gained() const { return (slot ? 1 : 0) - (tag_hit || evicted_tag ? 1 : 0); }
 };
 
 /// What a line needs from the next level when it is evicted or cleaned.
@@ -184,7 +186,6 @@ class SectoredCache {
     if (rule.policy == WritePolicy::kEvict) {
       clean(lookup.slot, drain);
       tags_.remove(access.set, std::exchange(lookup.slot, {}));
-      lookup.lines_gained = -1;
     } else {
       write_into(access, lookup.slot, lookup.slot.state(), rule.policy, owner, drain);
     }
@@ -276,7 +277,6 @@ class SectoredCache {
     tags_.limit_reread(access.set);
     lookup.slot = tags_.victim(access.set, access.tag);
     if (lookup.slot.state() != 0) lookup.evicted_tag = lookup.slot.tag();
-    lookup.lines_gained = lookup.slot.state() == 0 ? 1 : 0;
     if (dirty_lines_ == DirtyLines::kMany) {
       drain(drain_of(lookup.slot));
       return tags_.place<TagArray::kDirty | TagArray::kPartial>(access.set, lookup.slot, access.tag);

@@ -152,12 +152,9 @@ class TagArray {
     for (unsigned reread = count_reread(set); reread > reread_ways_; --reread) {
       if (width() == WayVector::kNarrow) {
         first_group(set).keys().promote_least_with<kKept | kFresh, kKept, kAge, kNewest | kFresh>();
-        continue;
+      } else {
+        make_newest<kFresh, 0>(set, slot_aged(set, least_key_with(set, kKept | kFresh, kKept)));
       }
-      unsigned oldest = kNoKey;
-      for_each_group(set,
-                     [&](Group group) { oldest = std::min(oldest, group.keys().least_with(kKept | kFresh, kKept)); });
-      make_newest<kFresh, 0>(set, slot_aged(set, oldest));
     }
   }
 
@@ -196,7 +193,7 @@ class TagArray {
     if (replacement_ == Replacement::kRandom) return slot_at(set, draw_way(policy_bits(set), set));
     if (replacement_ == Replacement::kPseudoLru) return slot_at(set, follow_tree(policy_bits(set)));
     if (replacement_ != Replacement::kFreshFirst) return slot_aged(set, old_key(set, tag));
-    const unsigned fresh = least_key_having(set, kFresh);
+    const unsigned fresh = least_key_with(set, kFresh, kFresh);
     return slot_aged(set, fresh != kNoKey ? fresh : oldest_key());
   }
 
@@ -248,7 +245,7 @@ class TagArray {
   [[nodiscard]] Slot oldest_beyond(unsigned set, Mark mark, unsigned most) const {
     unsigned count = 0;
     for_each_group(set, [&](Group group) { count += std::popcount(group.keys().having(mark)); });
-    return count > most ? slot_aged(set, least_key_having(set, mark)) : Slot{};
+    return count > most ? slot_aged(set, least_key_with(set, mark, mark)) : Slot{};
   }
 
  private:
@@ -292,9 +289,9 @@ class TagArray {
     return oldest_key() + spread(tag * (2 * first_group(set).low_tags()[0] + 0x10001), victim_window_) * kAge;
   }
 
-  [[nodiscard]] unsigned least_key_having(unsigned set, unsigned flag) const {
+  [[nodiscard]] unsigned least_key_with(unsigned set, unsigned flags, unsigned value) const {
     unsigned least = kNoKey;
-    for_each_group(set, [&](Group group) { least = std::min(least, group.keys().least_with(flag, flag)); });
+    for_each_group(set, [&](Group group) { least = std::min(least, group.keys().least_with(flags, value)); });
     return least;
   }
 
