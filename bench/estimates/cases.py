@@ -218,6 +218,30 @@ LARGE_HELD_OUT = [
     cuda(OTHERS, "heat_tiled", "2048,2048", "16,16", 2, 32768),
 ]
 
+# Held out too: long loops in grids of up to four waves, whose blocks are still in step.
+FEW_WAVES = [
+    cuda(APPS, "nbody", "400", "128", 2, 400000),
+    cuda(APPS, "nbody", "700", "256", 2, 179200),
+    cuda(APPS, "nbody", "1200", "128", 2, 153600),
+    cuda(APPS, "nbody", "2112", "128", 2, 120000),
+    cuda(APPS, "nbody", "5000", "128", 2, 65536),
+    cuda(PHYSICS, "bodies_tiled", "900", "128", 4, 230400),
+    cuda(PHYSICS, "bodies_tiled", "2000", "128", 4, 128000),
+    cuda(PHYSICS, "wave_marching", "16,64", "32,8", 2, 512, 4096),
+    cuda(PHYSICS, "tridiagonal", "1000", "128", 3, 1024),
+    cuda(LEARNING, "attention", "128,4", "128", 4, 16384),
+    cuda(LEARNING, "conv_channels", "4,16,48", "32,8", 3, 2048, 128),
+    cuda(APPS, "matmul_swapped", "56,56", "16,16", 3, 2048),
+    cuda(APPS, "matmul_tiled", "32,16", "32,32", 3, 16384),
+    cuda(OTHERS, "sum_columns", "300", "256", 2, 27000),
+    cuda(OTHERS, "product_transposed", "48,48", "16,16", 3, 8192),
+    cuda(OTHERS, "pair_distances", "40,40", "16,16", 2, 640, 16384),
+    pattern("matmul", N=16384, ROWS=16),
+    pattern("matmul", N=8192, ROWS=96),
+    pattern("grid_stride", N=1 << 31, BLOCKS=900, TABLE=1 << 15),
+    pattern("grid_stride", N=1 << 31, BLOCKS=2500, TABLE=1 << 21),
+]
+
 FULL = [
     pattern("matmul", N=1536),
     pattern("matmul", N=2048),
@@ -252,4 +276,5 @@ GROUPS = {
     "huge": Group(HUGE, ["--gpu=h100"], 5),
     "held-out": Group(HELD_OUT, part_of_h100(16), 5 / 16),
     "large-held-out": Group(LARGE_HELD_OUT, ["--gpu=h100"], 5),
+    "few-waves": Group(FEW_WAVES, ["--gpu=h100"], 5),
 }

@@ -127,9 +127,11 @@ TEST(Caches, DataThatTheFirstWaveReadsBeforeALoopIsFetchedThere) {
 
 TEST(Caches, ReadsOfOneWaveMergeAsInTheWholeLoop) {
   const Gpu gpu = load_gpu("h100", {"sm.count=32", "sm.per_gpc=16", "l2.size=8MiB", "l2.slices=32"}).gpu;
-  const KernelResult estimate = Simulator(gpu, estimating(0.03)).run(*attract_bodies(128));
-  EXPECT_TRUE(estimate.estimated);
-  expect_within(estimate.total().l2_reads, Simulator(gpu).run(*attract_bodies(128)).total().l2_reads, 5);
+  for (const int blocks : {128, 512}) {
+    const KernelResult estimate = Simulator(gpu, estimating(0.03)).run(*attract_bodies(blocks));
+    EXPECT_TRUE(estimate.estimated);
+    expect_within(estimate.total().l2_reads, Simulator(gpu).run(*attract_bodies(blocks)).total().l2_reads, 5);
+  }
 }
 
 TEST(Caches, ATableThatAllBlocksReadKeepsItsRoomInL1) {

@@ -20,8 +20,10 @@ Evidence weigh(const ObservedRow& row, const Plan& plan, std::optional<unsigned>
     const Observed& observed = row.roles[role];
     evidence.any.add(observed.edge);
     evidence.any.add(observed.steady, weight);
+    const bool edge_is_once = role == kStart || (plan.runs_every_block() && loop);
+    if (edge_is_once) evidence.once.add(observed.edge);
     if (role == kWarmUp || (role >= kWindow && (windows >> (role - kWindow) & 1) == 0)) continue;
-    (role == kStart || (plan.runs_every_block() && loop) ? evidence.once : evidence.typical).add(observed.edge);
+    if (!edge_is_once) evidence.typical.add(observed.edge);
     (role == kStart ? evidence.once : evidence.typical).add(observed.steady, weight);
   }
   return evidence;

@@ -17,7 +17,7 @@ struct Extrapolation {
   [[nodiscard]] RealTraffic total() const;
 };
 
-/// A bit for each window of blocks.
+/// A bit for each window of blocks, or for the earlier and the late trips of leading windows.
 using WindowSet = std::uint32_t;
 
 /// As if only these `windows` had been simulated.

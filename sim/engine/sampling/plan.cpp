@@ -22,7 +22,8 @@ double real(std::uint64_t count) { return static_cast<double>(count); }
 void set_length(TripWindows& windows, std::uint64_t length, std::uint64_t alignment) {
   windows.length = length;
   windows.steady = length - round_up(std::max<std::uint64_t>(length / 3, 2), alignment);
-  windows.offset = (windows.period - length) / 2 / alignment * alignment;
+  windows.offset = windows.leads ? 0 : (windows.period - length) / 2 / alignment * alignment;
+  windows.late = windows.leads ? windows.steady / 2 / alignment * alignment : 0;
 }
 
 class LoopPlanner {
@@ -95,6 +96,7 @@ class LoopPlanner {
     const auto kept = static_cast<std::uint64_t>(real(trips(loop)) / wanted);
     const std::uint64_t count = uneven(loop) ? std::clamp(kept / shortest, fewest_windows(loop), kMostWindows) : 1;
     TripWindows windows{.period = round_up(divide_up(trips(loop), count), alignment), .trips = trips(loop)};
+    windows.leads = count == 1 && census_.result.launch.grid.count() <= kWavesInStep * census_.wave;
     set_length(windows, std::max(shortest, kept / count / alignment * alignment), alignment);
     return windows;
   }
@@ -174,7 +176,10 @@ double Plan::shortening() const {
   return most;
 }
 
-unsigned Plan::roles() const { return std::ranges::max(blocks, {}, &BlockRange::role).role + 1; }
+unsigned Plan::roles() const {
+  const bool late = std::ranges::any_of(loops, [](const auto& windows) { return windows && windows->late > 0; });
+  return std::ranges::max(blocks, {}, &BlockRange::role).role + (late ? 2 : 1);
+}
 
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows) {
   // With fewer waves than this to spend, a warm-up would not renew L2.

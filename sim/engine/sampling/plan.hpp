@@ -11,6 +11,8 @@ struct Census;
 
 /// A launch of fewer waves is not worth leaving blocks out of.
 inline constexpr std::uint64_t kFewestWaves = 10;
+/// Blocks begin together, and fall out of step over about so many waves.
+inline constexpr std::uint64_t kWavesInStep = 4;
 
 /// What a simulated block's counts are used for.
 enum Role : unsigned {
@@ -32,6 +34,10 @@ struct TripWindows {
   /// The trips at the start of a window, and its last, stand for themselves; the `steady` ones between stand for all
   /// the others. So data that every trip uses is fetched once and written back once.
   std::uint64_t steady = 0;
+  /// For blocks that are still in step. Their first trips settle how far apart they run, so the window is those trips.
+  bool leads = false;
+  /// Whether they stay so is then told by the `late` last of the steady trips, which count as a window of their own.
+  std::uint64_t late = 0;
   std::uint64_t trips = 0;  ///< Of the longest visit.
   bool from_end = false;    ///< Whether shorter visits line up with its end, and not with its start.
 

@@ -29,6 +29,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     const double ahead = late && !plan_.shortens_loops() ? lead_ * static_cast<double>(requests_) : 0;
     ahead_.fill(static_cast<std::size_t>(ahead) / sample_.launch_.warps_per_block());
     requests_ = 0;
+    places_ = {};
     inner_->start(range->first + block);
   }
 
@@ -45,8 +46,18 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   void prefetch() const override { inner_->prefetch(); }
 
  private:
-  /// A loop's first and last trips cannot be skipped. They lie outside the windows, so they must touch nothing.
-  enum class Trip : std::uint8_t { kOutside, kEdge, kSteady };
+  /// A loop's first and last trips cannot be skipped. Outside the windows, they must touch nothing.
+  enum class Trip : std::uint8_t { kOutside, kEdge, kSteady, kLate };
+  /// Trips of one kind, up to this one of the window.
+  struct Stretch {
+    Trip trip;
+    std::uint64_t end;
+  };
+  /// Where a warp was last sent.
+  struct Place {
+    std::optional<unsigned> loop;
+    Trip trip = Trip::kOutside;
+  };
 
   /// Drops the bursts that the warp is ahead by. One that ends in a barrier or an exit must stay, and touches nothing.
   void pass_over_lead(unsigned warp, Burst& burst) {
@@ -76,25 +87,35 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     const std::uint64_t skip =
         std::min(at < windows.length ? first - std::min(first, at) : period - at + first, position.left);
     at = (at + skip) % period;
-    const std::uint64_t steady_from = windows.warm_up(), steady_to = windows.length - 1;
-    trips_[position.warp] = at >= windows.length || skip == position.most_left ? Trip::kOutside
-                            : at >= steady_from && at < steady_to              ? Trip::kSteady
-                                                                               : Trip::kEdge;
-    const std::uint64_t run = at < steady_from ? steady_from - at : at < steady_to ? steady_to - at : 1;
-    return {skip, std::min(run, position.left - skip)};
+    const Stretch stretch = stretch_at(windows, at);
+    places_[position.warp] = {position.loop, skip == position.most_left ? Trip::kOutside : stretch.trip};
+    return {skip, std::min(stretch.end - at, position.left - skip)};
+  }
+
+  /// `at` counts from the start of a window.
+  static Stretch stretch_at(const TripWindows& windows, std::uint64_t at) {
+    const std::uint64_t last = windows.length - 1;
+    if (at < windows.warm_up()) return {Trip::kEdge, windows.warm_up()};
+    if (at < last - windows.late) return {Trip::kSteady, last - windows.late};
+    if (at < last) return {Trip::kLate, last};
+    return {at == last ? Trip::kEdge : Trip::kOutside, at + 1};
   }
 
   void note_trip(unsigned warp, const Burst& burst) {
-    for (; noted_ < burst.requests().size(); ++noted_) trip_of_[noted_] = trips_[warp];
+    for (; noted_ < burst.requests().size(); ++noted_) {
+      const std::optional<unsigned> loop = plan_.loop_of[burst.requests()[noted_].site];
+      const bool opens_window = loop && loop != places_[warp].loop && plan_.loops[*loop]->leads;
+      trip_of_[noted_] = !loop || opens_window ? Trip::kEdge : places_[warp].trip;
+    }
   }
 
   /// Only when the burst is whole, since the inner stream may look at its own sites until then.
   void label_requests(Burst& burst) const {
     for (std::size_t index = 0; index < burst.requests().size(); ++index) {
       Request& request = burst.requests()[index];
-      const Trip trip = plan_.loop_of[request.site] ? trip_of_[index] : Trip::kEdge;
+      const Trip trip = trip_of_[index];
       if (trip == Trip::kOutside || plan_.left_out[request.site]) request.mask = 0;
-      request.site = sample_.site_of({request.site, role_, trip == Trip::kSteady});
+      request.site = sample_.site_of({request.site, role_ + (trip == Trip::kLate ? 1 : 0), trip >= Trip::kSteady});
     }
   }
 
@@ -109,7 +130,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   std::array<Trip, Burst::kCapacity> trip_of_{};  ///< For the first `noted_` requests of the burst.
   std::size_t requests_ = 0;                      ///< Of this block, so far.
   std::array<std::size_t, kWarpSize> ahead_{};    ///< By warp, the requests still to leave out.
-  std::array<Trip, kWarpSize> trips_{};           ///< By warp.
+  std::array<Place, kWarpSize> places_{};         ///< By warp.
 };
 
 class Sample::Playback final : public Replay {

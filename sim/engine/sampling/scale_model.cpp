@@ -102,6 +102,20 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
   }
 }
 
+/// Whether the sample is just how the launch begins: one wave, in a leading window of one loop, which it enters once.
+/// No later wave or pass could then find the data in L1.
+bool passes_once(const Census& census, const Plan& plan) {
+  const KernelResult& counted = census.result;
+  const auto shortened = std::ranges::count_if(plan.loops, [](const auto& windows) { return windows.has_value(); });
+  if (shortened > 1 || counted.launch.grid.count() > census.wave) return false;
+  return std::ranges::all_of(counted.sites, [&](const SiteTraffic& entry) {
+    const std::optional<unsigned> loop = plan.loop_of[entry.site];
+    if (!loop || entry.route != Route::kL1) return true;
+    const TripWindows& windows = *plan.loops[*loop];
+    return windows.leads && entry.traffic.instructions <= counted.warps * (windows.trips + 1);
+  });
+}
+
 void line_up_with_end(Plan& plan, bool from_end) {
   for (std::optional<TripWindows>& windows : plan.loops) {
     if (windows) windows->from_end = from_end;
@@ -111,7 +125,6 @@ void line_up_with_end(Plan& plan, bool from_end) {
 }  // namespace
 
 unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& plan) {
-  constexpr std::uint64_t kWavesInStep = 4;
   const Launch& launch = census.result.launch;
   const bool bypass = std::ranges::any_of(census.result.sites, [&](const SiteTraffic& entry) {
     return plan.loop_of[entry.site] && entry.route == Route::kBypass &&
@@ -166,7 +179,7 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   // L1's few ways need twice the room.
   const double l1_kept =
       std::max(scaled_size(l1_bytes, trial.l1, 2 * trial.uses_of_line), bytes_in_flight(census, trial.l1));
-  shrink_l1(model.gpu.l1, census.result.occupancy, l1_kept / l1_bytes);
+  if (!passes_once(census, plan)) shrink_l1(model.gpu.l1, census.result.occupancy, l1_kept / l1_bytes);
 
   const std::uint64_t set = std::uint64_t{gpu.l2.line} * gpu.l2.ways, partition = gpu.l2.size / gpu.l2.partitions;
   const auto sets =
