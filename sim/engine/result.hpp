@@ -39,8 +39,8 @@ struct Background {
 
 /// How far an estimate may be from the exact result, either way.
 struct ErrorRange {
-  double counts = 0;                        ///< Percent, of what follows from addresses alone.
-  double hit_rates = 0;                     ///< Points, in L1 and in L2.
+  double counts = 0;     ///< Percent, of what follows from addresses alone.
+  double hit_rates = 0;  ///< Points, in L1 and in L2. At 100, no figure of the caches can be trusted.
   double l2_traffic = 0, dram_traffic = 0;  ///< Percent, of reads and writes together.
 };
 

@@ -102,6 +102,13 @@ std::string two_digits(double value) {
 std::string describe_estimate(const KernelResult& result) {
   const ErrorRange& range = result.error_range;
   const std::string counts = range.counts > 0 ? fmt::format(" to ±{}%", two_digits(range.counts)) : " in full";
+  if (range.hit_rates >= 100) {
+    return fmt::format(
+        "This is estimated from {}% of the launch, which does not show how it uses its data: do not trust the hit "
+        "rates, "
+        "the L2 and DRAM traffic or the time. Requests and sectors are counted{}. --exact simulates all of it.",
+        two_digits(100 * result.simulated_share), counts);
+  }
   return fmt::format(
       "This is estimated, with {}% of the launch simulated: hit rates are good to ±{} points, L2 traffic to ±{}% and "
       "DRAM traffic to ±{}%. Requests and sectors are counted{}. --exact simulates all of it.",

@@ -207,4 +207,21 @@ std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& optio
   }
 }
 
+std::vector<double> extents_of(const Gpu& gpu, const Census& census) {
+  const Launch& launch = census.result.launch;
+  std::vector<Span<Address>> spans(launch.allocations.size());
+  for (const SiteTraffic& entry : census.result.sites) {
+    if (entry.allocation) spans[*entry.allocation].include(census.extremes.addresses[entry.site]);
+  }
+  std::vector<double> extents;
+  for (std::size_t index = 0; index < spans.size(); ++index) {
+    const Allocation& allocation = launch.allocations[index];
+    std::uint64_t bytes = allocation.bytes;
+    if (allocation.space == Space::kLocal) bytes *= std::uint64_t{gpu.sm.count} * gpu.sm.max_warps * kWarpSize;
+    if (allocation.space == Space::kGlobal) bytes = std::min(bytes, spans[index].high - spans[index].low + kLineBytes);
+    extents.push_back(spans[index].empty() ? 0 : static_cast<double>(bytes));
+  }
+  return extents;
+}
+
 }  // namespace warpsim::sampling

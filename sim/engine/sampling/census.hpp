@@ -25,4 +25,7 @@ struct Census {
 std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                                   ThreadTeam& team, double least_work, double effort);
 
+/// By allocation, the bytes from its lowest address in use to its highest.
+std::vector<double> extents_of(const Gpu& gpu, const Census& census);
+
 }  // namespace warpsim::sampling

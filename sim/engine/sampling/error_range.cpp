@@ -97,6 +97,12 @@ ErrorRange error_range_of(const Census& census, const Plan& plan, const ScaleMod
           .dram_traffic = counts + allowance.dram_traffic + spread.dram_traffic + unseen(best.dram_sectors)};
 }
 
+void widen_by_misfit(ErrorRange& range, double times) {
+  range.hit_rates = 100;
+  range.l2_traffic += 100 * times;
+  range.dram_traffic += 100 * times;
+}
+
 void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after) {
   const ErrorRange gap = gap_between(Figures(RealTraffic(before)), Figures(RealTraffic(after)));
   range.hit_rates += gap.hit_rates / 2;

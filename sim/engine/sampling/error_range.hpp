@@ -17,4 +17,7 @@ ErrorRange error_range_of(const Census& census, const Plan& plan, const ScaleMod
 /// An estimate that moved when its sample grew may have further to go.
 void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after);
 
+/// See probe.hpp.
+void widen_by_misfit(ErrorRange& range, double times);
+
 }  // namespace warpsim::sampling

@@ -6,18 +6,19 @@
 #include "sim/core/error.hpp"
 #include "sim/engine/launch_run.hpp"
 #include "sim/engine/sampling/error_range.hpp"
-#include "sim/engine/sampling/trial.hpp"
+#include "sim/engine/sampling/probe.hpp"
 #include "sim/engine/sampling/work.hpp"
 
 namespace warpsim::sampling {
 namespace {
 
-/// Of the work above which a launch is estimated: what goes into its sample, and into counting it.
-constexpr double kSampleShare = 0.3, kCensusShare = 0.025;
+/// Of the work above which a launch is estimated: what goes into its sample, into counting it, and into a probe.
+constexpr double kSampleShare = 0.3, kCensusShare = 0.025, kProbeShare = 0.03;
 /// The sample of a launch beyond kLongestFallback, which is a speck of it either way.
 constexpr double kHugeSampleShare = 0.2;
 
-/// Work that counts worse than this is simulated, unless that would take so many times the threshold.
+/// Work that counts worse than this, or that samples badly, is simulated, unless that would take so many times the
+/// threshold.
 constexpr double kWorstCount = 0.001, kLongestFallback = 20;
 
 /// The second sample of such a launch: a share of its own work, up to so many times the threshold. A launch that is no
@@ -25,6 +26,8 @@ constexpr double kWorstCount = 0.001, kLongestFallback = 20;
 /// whole loops.
 constexpr double kSecondSampleShare = 0.5, kLongestSecondSample = 3;
 constexpr unsigned kWindows = 3, kWindowsOfSecondSample = 12;
+
+double threshold_of(const SimulationOptions& options) { return options.estimate_above_seconds * kWorkPerSecond; }
 
 double ratio(std::uint64_t part, std::uint64_t whole) {
   return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
@@ -97,61 +100,111 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
           .drifts_slowly = drifts_slowly(gpu, census, plan, run)};
 }
 
-Estimate follow_plan(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
-                     Plan plan, std::unique_ptr<L2>& l2, ThreadTeam& team) {
-  const ScaleModel model = make_scale_model(gpu, options, workload, census, team, plan);
-  std::unique_ptr<L2> shrunken;
-  if (model.l2_scale != 1) {
-    l2 = std::make_unique<L2>(gpu);
-    shrunken = std::make_unique<L2>(model.gpu);
+/// Of one launch that has been counted. Each step that returns nothing leaves the launch to be simulated whole.
+class Estimator {
+ public:
+  Estimator(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
+            std::unique_ptr<L2>& l2, ThreadTeam& team)
+      : gpu_(gpu), options_(options), workload_(workload), census_(census), l2_(l2), team_(team) {}
+
+  std::optional<KernelResult> run() {
+    const double work = (too_long(census_.work) ? kHugeSampleShare : kSampleShare) * threshold_;
+    std::optional<Plan> plan = make_plan(census_, work, kWindows, Loops::kShortened);
+    if (!plan) return std::nullopt;
+    const ScaleModel model = make_scale_model(gpu_, options_, workload_, census_, team_, *plan);
+    const double misfit =
+        misfit_of_windows(gpu_, options_, workload_, census_, *plan, model, kProbeShare * threshold_, team_);
+    if (misfit == 1) return check(sample(*plan, model, Loops::kShortened));
+
+    const std::optional<Plan> whole = make_plan(census_, work, kWindows, Loops::kWhole);
+    const double share = whole ? ratio(whole->blocks_kept(), workload_.launch().grid.count()) : 1;
+    if (too_long(share * census_.work)) return disown(follow(*plan, model).result, misfit);
+    return whole ? check(sample(*whole, full_scale(gpu_, workload_.launch()), Loops::kWhole)) : std::nullopt;
   }
-  const SampleRun run = run_sample(model, options, workload, plan, shrunken ? *shrunken : *l2, team);
-  Estimate estimate = assemble(gpu, options, census, plan, model, run);
-  if (shrunken && options.keep_l2)
-    estimate.result.launch.notes.emplace_back("This estimate starts with L2 empty, and leaves it empty.");
-  return estimate;
-}
+
+ private:
+  [[nodiscard]] bool too_long(double work) const { return work > kLongestFallback * threshold_; }
+  /// A second run could not start from the same L2.
+  [[nodiscard]] bool can_run_again() const { return !options_.keep_l2 && !too_long(census_.work); }
+  void empty_l2() { l2_ = std::make_unique<L2>(gpu_); }
+
+  Estimate follow(const Plan& plan, const ScaleModel& model) {
+    std::unique_ptr<L2> shrunken;
+    if (model.l2_scale != 1) {
+      empty_l2();
+      shrunken = std::make_unique<L2>(model.gpu);
+    }
+    const SampleRun run = run_sample(model, options_, workload_, plan, shrunken ? *shrunken : *l2_, team_);
+    Estimate estimate = assemble(gpu_, options_, census_, plan, model, run);
+    if (shrunken && options_.keep_l2)
+      estimate.result.launch.notes.emplace_back("This estimate starts with L2 empty, and leaves it empty.");
+    return estimate;
+  }
+
+  /// Follows the plan, and then a larger one if that is called for.
+  std::optional<KernelResult> sample(const Plan& plan, const ScaleModel& model, Loops loops) {
+    Estimate first = follow(plan, model);
+    if (!can_run_again()) return std::move(first.result);
+
+    // Where loops differ in length, the blocks between the windows can be the first to touch some data.
+    const bool trusted = first.windows_agree() && !plan.uneven_trips && !first.hangs_on_drift;
+    const bool brief = census_.work <= kLongestSecondSample * threshold_;
+    const double work = std::min(kSecondSampleShare * census_.work, kLongestSecondSample * threshold_);
+    const auto sample_again = [&](Plan larger) {
+      empty_l2();
+      const ScaleModel scaled = make_scale_model(gpu_, options_, workload_, census_, team_, larger);
+      Estimate second = follow(larger, scaled);
+      widen_by_change(second.result.error_range, first.result.total(), second.result.total());
+      return second;
+    };
+
+    // Blocks keep step differently in shortened loops, so what they share is better seen in a few whole waves. Those
+    // cannot speak for later blocks that use other data.
+    if (plan.shortens_loops() && shares_in_l2(first.result.total()) && !first.drifts_slowly && (trusted || !brief)) {
+      const std::optional<Plan> opening =
+          make_opening(census_, trusted ? threshold_ : work, work, first.hangs_on_drift);
+      if (opening && waves_are_alike(gpu_, options_, workload_, census_, plan, team_)) {
+        Estimate second = sample_again(*opening);
+        if (second.unseen_sectors <= first.unseen_sectors) return std::move(second.result);
+      }
+    }
+    if (trusted) return std::move(first.result);
+
+    const std::optional<Plan> larger = make_plan(census_, work, kWindowsOfSecondSample, loops);
+    const bool settles_it = larger && larger->roles() > plan.roles() && !plan.shortens_loops();
+    if (settles_it || !brief) return larger ? sample_again(*larger).result : std::move(first.result);
+    empty_l2();
+    return std::nullopt;
+  }
+
+  std::optional<KernelResult> check(std::optional<KernelResult> result) {
+    const double misfit = result ? misfit_of_fetches(gpu_, census_, *result) : 1;
+    if (misfit == 1) return result;
+    if (!can_run_again()) return disown(std::move(*result), misfit);
+    empty_l2();
+    return std::nullopt;
+  }
+
+  static KernelResult disown(KernelResult result, double misfit) {
+    widen_by_misfit(result.error_range, misfit);
+    return result;
+  }
+
+  const Gpu& gpu_;
+  const SimulationOptions& options_;
+  const Workload& workload_;
+  const Census& census_;
+  std::unique_ptr<L2>& l2_;
+  ThreadTeam& team_;
+  double threshold_ = threshold_of(options_);
+};
 
 std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                                          std::unique_ptr<L2>& l2, ThreadTeam& team) {
-  const double threshold = options.estimate_above_seconds * kWorkPerSecond;
+  const double threshold = threshold_of(options);
   const std::optional<Census> census = take_census(gpu, options, workload, team, threshold, kCensusShare * threshold);
   if (!census || (census->error > kWorstCount && census->work < kLongestFallback * threshold)) return std::nullopt;
-
-  const bool huge = census->work > kLongestFallback * threshold;
-  const std::optional<Plan> plan = make_plan(*census, (huge ? kHugeSampleShare : kSampleShare) * threshold, kWindows);
-  if (!plan) return std::nullopt;
-  Estimate first = follow_plan(gpu, options, workload, *census, *plan, l2, team);
-  // A second sample could not start from the same L2.
-  if (options.keep_l2 || huge) return std::move(first.result);
-
-  // Where loops differ in length, the blocks between the windows can be the first to touch some data.
-  const bool trusted = first.windows_agree() && !plan->uneven_trips && !first.hangs_on_drift;
-  const bool brief = census->work <= kLongestSecondSample * threshold;
-  const double work = std::min(kSecondSampleShare * census->work, kLongestSecondSample * threshold);
-  const auto sample_again = [&](const Plan& larger) {
-    l2 = std::make_unique<L2>(gpu);
-    Estimate second = follow_plan(gpu, options, workload, *census, larger, l2, team);
-    widen_by_change(second.result.error_range, first.result.total(), second.result.total());
-    return second;
-  };
-
-  // Blocks keep step differently in shortened loops, so what they share is better seen in a few whole waves. Those
-  // cannot speak for later blocks that use other data.
-  if (plan->shortens_loops() && shares_in_l2(first.result.total()) && !first.drifts_slowly && (trusted || !brief)) {
-    const std::optional<Plan> opening = make_opening(*census, trusted ? threshold : work, work, first.hangs_on_drift);
-    if (opening && waves_are_alike(gpu, options, workload, *census, *plan, team)) {
-      Estimate second = sample_again(*opening);
-      if (second.unseen_sectors <= first.unseen_sectors) return std::move(second.result);
-    }
-  }
-  if (trusted) return std::move(first.result);
-
-  const std::optional<Plan> larger = make_plan(*census, work, kWindowsOfSecondSample);
-  const bool settles_it = larger && larger->roles() > plan->roles() && !plan->shortens_loops();
-  if (settles_it || !brief) return larger ? sample_again(*larger).result : std::move(first.result);
-  l2 = std::make_unique<L2>(gpu);
-  return std::nullopt;
+  return Estimator(gpu, options, workload, *census, l2, team).run();
 }
 
 }  // namespace
@@ -163,8 +216,7 @@ std::optional<KernelResult> estimate(const Gpu& gpu, const SimulationOptions& op
   } catch (const InputError&) {
     // A faulty kernel is blamed on the thread that an exact run would name, if such a run soon comes to it.
     SimulationOptions brief = options;
-    brief.request_limit =
-        static_cast<std::uint64_t>(kSampleShare * options.estimate_above_seconds * kWorkPerSecond / work_of(1, 4));
+    brief.request_limit = static_cast<std::uint64_t>(kSampleShare * threshold_of(options) / work_of(1, 4));
     L2 cold(gpu);
     LaunchRun(gpu, brief, workload, nullptr, cold, team).run();
     throw;

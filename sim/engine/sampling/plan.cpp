@@ -26,6 +26,11 @@ void set_length(TripWindows& windows, std::uint64_t length, std::uint64_t alignm
   windows.late = windows.leads ? windows.steady / 2 / alignment * alignment : 0;
 }
 
+void lengthen(TripWindows& windows, double factor, std::uint64_t alignment) {
+  const auto wanted = static_cast<std::uint64_t>(std::min(factor * real(windows.length), real(windows.period) / 2));
+  set_length(windows, std::max(windows.length, wanted / alignment * alignment), alignment);
+}
+
 class LoopPlanner {
  public:
   explicit LoopPlanner(const Census& census) : census_(census), loops_(census.outline.loops), work_(loops_.size()) {
@@ -181,7 +186,13 @@ unsigned Plan::roles() const {
   return std::ranges::max(blocks, {}, &BlockRange::role).role + (late ? 2 : 1);
 }
 
-std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows) {
+std::uint64_t Plan::blocks_kept() const {
+  std::uint64_t kept = 0;
+  for (const BlockRange& range : blocks) kept += range.count;
+  return kept;
+}
+
+std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops) {
   // With fewer waves than this to spend, a warm-up would not renew L2.
   constexpr double kAmpleWaves = 32;
   const Launch& launch = census.result.launch;
@@ -189,7 +200,7 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
   Plan plan = whole_loops(census);
 
   double remaining = census.work;
-  if (census.work / waves * kAmpleWaves > work) {
+  if (loops == Loops::kShortened && census.work / waves * kAmpleWaves > work) {
     // Loops that share a site each claim its work.
     remaining = std::max(census.work - LoopPlanner(census).shorten(census.work / work, plan), work);
   }
@@ -198,9 +209,7 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
   plan.blocks = block_windows(launch.grid, census.wave, blocks * work / remaining, writes_lines_in_parts(census.result),
                               most_windows);
 
-  std::uint64_t kept = 0;
-  for (const BlockRange& range : plan.blocks) kept += range.count;
-  return remaining * real(kept) / blocks <= 0.75 * census.work ? std::optional(plan) : std::nullopt;
+  return remaining * real(plan.blocks_kept()) / blocks <= 0.75 * census.work ? std::optional(plan) : std::nullopt;
 }
 
 std::optional<Plan> make_opening(const Census& census, double work, double most_work, bool hangs_on_drift) {
@@ -222,11 +231,7 @@ std::optional<Plan> make_opening(const Census& census, double work, double most_
 
 void lengthen_loops(const Census& census, double factor, Plan& plan) {
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
-    if (!plan.loops[loop]) continue;
-    TripWindows& windows = *plan.loops[loop];
-    const std::uint64_t alignment = census.outline.loops[loop].period;
-    const auto wanted = static_cast<std::uint64_t>(std::min(factor * real(windows.length), real(windows.period) / 2));
-    set_length(windows, std::max(windows.length, wanted / alignment * alignment), alignment);
+    if (plan.loops[loop]) lengthen(*plan.loops[loop], factor, census.outline.loops[loop].period);
   }
 }
 
@@ -238,6 +243,39 @@ Plan make_trial(const Census& census, Plan plan, double place) {
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (plan.loops[loop])
       set_length(*plan.loops[loop], planner.shortest_window(loop, kTrialBrevity), census.outline.loops[loop].period);
+  }
+  return plan;
+}
+
+Plan middle_block(const Census& census, Plan plan) {
+  const Dim3 grid = census.result.launch.grid;
+  plan.blocks = {{(std::uint64_t{grid.z / 2} * grid.y + grid.y / 2) * grid.x + grid.x / 2, 1, kStart}};
+  plan.left_out.assign(plan.left_out.size(), false);
+  return plan;
+}
+
+Plan move_windows(const Census& census, Plan plan, double place) {
+  for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
+    if (!plan.loops[loop]) continue;
+    TripWindows& windows = *plan.loops[loop];
+    const std::uint64_t alignment = census.outline.loops[loop].period;
+    windows.leads = false;
+    windows.offset = static_cast<std::uint64_t>(place * real(windows.period - windows.length)) / alignment * alignment;
+  }
+  return plan;
+}
+
+Plan warm_up_for(const Census& census, Plan plan, double trips, double most) {
+  for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
+    if (!plan.loops[loop]) continue;
+    TripWindows& windows = *plan.loops[loop];
+    const double factor = std::min(trips / real(windows.warm_up()), most);
+    if (factor <= windows.shortening() / 2) {
+      lengthen(windows, factor, census.outline.loops[loop].period);
+    } else {
+      plan.loops[loop].reset();
+      std::ranges::replace(plan.loop_of, loop, std::nullopt);
+    }
   }
   return plan;
 }

@@ -62,10 +62,13 @@ struct Plan {
   /// Of the loop that is shortened most; 1 if none is.
   [[nodiscard]] double shortening() const;
   [[nodiscard]] unsigned roles() const;
+  [[nodiscard]] std::uint64_t blocks_kept() const;
 };
 
+enum class Loops : bool { kWhole, kShortened };
+
 /// Aims at about `work`. Empty if that would leave out too little to be worth the error.
-std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows);
+std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops);
 
 /// The first waves of the grid, just as the whole launch runs them: those that `work` pays for, but enough for their
 /// blocks to fall out of step, which takes more if the traffic `hangs_on_drift`. Empty if those are more than
@@ -77,5 +80,13 @@ void lengthen_loops(const Census& census, double factor, Plan& plan);
 
 /// One wave, with the shortest windows of the same loops. Its `place` in the grid goes from 0 to 1.
 Plan make_trial(const Census& census, Plan plan, double place);
+
+/// Only the block in the middle of the grid, with the same windows.
+Plan middle_block(const Census& census, Plan plan);
+/// The `place` of each window in its period goes from 0 to 1.
+Plan move_windows(const Census& census, Plan plan, double place);
+/// With windows whose warm-up lasts so many `trips`, but that are no more than `most` times as long. A loop that would
+/// lose less than half of its trips runs whole.
+Plan warm_up_for(const Census& census, Plan plan, double trips, double most);
 
 }  // namespace warpsim::sampling

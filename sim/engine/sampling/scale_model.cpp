@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/engine/sampling/trial.hpp"
-
 namespace warpsim::sampling {
 namespace {
 
@@ -27,24 +25,6 @@ double scaled_size(double bytes, const Occupation& data, double trips_in_use) {
   const double least = std::min(kMostTripsKept * data.in_trip,
                                 std::clamp(in_use, kLeastShareKept * data.in_sample, kMostShareKept * data.in_sample));
   return std::min(bytes, data.fixed + std::max((bytes - data.fixed) * data.in_sample / data.whole, least));
-}
-
-/// By allocation, the bytes from its lowest address in use to its highest.
-std::vector<double> extents_of(const Gpu& gpu, const Census& census) {
-  const Launch& launch = census.result.launch;
-  std::vector<Span<Address>> spans(launch.allocations.size());
-  for (const SiteTraffic& entry : census.result.sites) {
-    if (entry.allocation) spans[*entry.allocation].include(census.extremes.addresses[entry.site]);
-  }
-  std::vector<double> extents;
-  for (std::size_t index = 0; index < spans.size(); ++index) {
-    const Allocation& allocation = launch.allocations[index];
-    std::uint64_t bytes = allocation.bytes;
-    if (allocation.space == Space::kLocal) bytes *= std::uint64_t{gpu.sm.count} * gpu.sm.max_warps * kWarpSize;
-    if (allocation.space == Space::kGlobal) bytes = std::min(bytes, spans[index].high - spans[index].low + kLineBytes);
-    extents.push_back(spans[index].empty() ? 0 : static_cast<double>(bytes));
-  }
-  return extents;
 }
 
 /// The lines of a few requests from each warp of an SM, which L1 must hold however short the loops are. Warps that
@@ -136,15 +116,18 @@ unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& p
   return static_cast<unsigned>(gpu.l2.merge_hit_cycles * (in_step + (1 - in_step) / plan.shortening()));
 }
 
+ScaleModel full_scale(const Gpu& gpu, const Launch& launch) {
+  return {.gpu = gpu,
+          .thinned = std::vector<bool>(launch.allocations.size()),
+          .rereads = std::vector<bool>(launch.sites.size())};
+}
+
 ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                             const Census& census, ThreadTeam& team, Plan& plan) {
-  const Launch& launch = workload.launch();
-  ScaleModel model{.gpu = gpu};
-  model.thinned.resize(launch.allocations.size());
-  model.rereads.resize(launch.sites.size());
+  ScaleModel model = full_scale(gpu, workload.launch());
   if (!plan.shortens_loops()) return model;
 
-  Trial trial = run_trial(gpu, options, workload, census, plan, team);
+  Trial& trial = model.trial = run_trial(gpu, options, workload, census, plan, team);
   if (plan.uneven_trips) {
     // Visits line up at the end at which they have most data in common.
     line_up_with_end(plan, true);

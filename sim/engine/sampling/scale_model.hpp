@@ -7,8 +7,7 @@
 
 #include <vector>
 
-#include "sim/engine/sampling/census.hpp"
-#include "sim/engine/sampling/plan.hpp"
+#include "sim/engine/sampling/trial.hpp"
 
 namespace warpsim::sampling {
 
@@ -21,7 +20,11 @@ struct ScaleModel {
   /// By site: outside the shortened loops it reads what they walk over. It would fetch from DRAM what they have left
   /// out, so its reads are kept from L2 and count as hits there.
   std::vector<bool> rereads;
+  Trial trial;  ///< That it was made from, if loops are shortened.
 };
+
+/// The GPU as it is.
+ScaleModel full_scale(const Gpu& gpu, const Launch& launch);
 
 /// The sample's `l2.merge_hit_cycles`. After the first waves, blocks are at any point of their loops, and reads that
 /// hit merge only by chance. Shorter loops would crowd those points together, so the time shrinks with them, but for

@@ -1,0 +1,144 @@
+#include "sim/engine/sampling/probe.hpp"
+
+#include <algorithm>
+
+#include "sim/engine/sampling/sample_run.hpp"
+
+namespace warpsim::sampling {
+namespace {
+
+/// A misfit counts if it is of so many times, and of this share of all that is fetched.
+constexpr double kLeastMisfit = 1.25, kLeastShare = 0.02;
+
+double misfit(double shown, double real, double all_fetched) {
+  const auto [less, more] = std::minmax(shown, real);
+  const double times = more / std::max(less, 1.0);
+  return times > kLeastMisfit && more - less > kLeastShare * all_fetched ? times : 1;
+}
+
+/// Of one block and one array, scaled up to whole loops. A block alone has room in L2, so it fetches each sector once.
+struct Use {
+  double sectors = 0, fetched = 0;
+};
+using Uses = std::vector<Use>;  ///< By allocation.
+
+void add_uses(const SampleRun& run, const Plan& plan, Uses& uses) {
+  for (const auto& [key, row] : run.rows) {
+    if (!key.allocation) continue;
+    const std::optional<unsigned> loop = plan.loop_of[key.site];
+    RealTraffic traffic;
+    for (const Observed& observed : row.roles) {
+      traffic.add(observed.edge);
+      traffic.add(observed.steady, loop ? plan.loops[*loop]->weight() : 1);
+    }
+    uses[*key.allocation].sectors += traffic[&Traffic::sectors];
+    uses[*key.allocation].fetched += traffic[&Traffic::dram_reads] + traffic[&Traffic::dram_writes];
+  }
+}
+
+/// Over the arrays for which `matters(index)`. One that is not shown is taken to miss, as it would be in the estimate.
+double worst_misfit(const Uses& shown, const Uses& real, const auto& matters) {
+  double all_fetched = 0, worst = 1;
+  for (const Use& use : real) all_fetched += use.fetched;
+  for (std::size_t array = 0; array < real.size(); ++array) {
+    const double rate = shown[array].sectors > 0 ? shown[array].fetched / shown[array].sectors : 1;
+    if (matters(array)) worst = std::max(worst, misfit(rate * real[array].sectors, real[array].fetched, all_fetched));
+  }
+  return worst;
+}
+
+/// The trips for which a cache can keep a line.
+double reach(std::uint64_t bytes, double new_in_trip) {
+  return new_in_trip > 0 ? static_cast<double>(bytes) / new_in_trip : 0;
+}
+
+class Probe {
+ public:
+  Probe(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census, double work,
+        ThreadTeam& team)
+      : gpu_(gpu), options_(options), workload_(workload), census_(census), work_(work), team_(team) {
+    options_.progress = {};
+  }
+
+  static constexpr unsigned kPlaces = 8;
+
+  /// How many times over one block can run these windows.
+  [[nodiscard]] double affordable(const Plan& plan) const { return work_ * plan.shortening() / census_.busiest_block; }
+
+  [[nodiscard]] double against_other_places(const Plan& plan) const {
+    std::vector<Plan> elsewhere;
+    for (unsigned place = 0; place < kPlaces; ++place)
+      elsewhere.push_back(move_windows(census_, plan, (place + 0.5) / kPlaces));
+    return worst_misfit(uses_in({plan}), uses_in(elsewhere), every_array);
+  }
+
+  [[nodiscard]] double against_longer_warm_up(const Plan& plan, const Trial& trial) const {
+    if (affordable(plan) < 2) return 1;
+    double new_to_l2 = 0;
+    for (const Occupation& data : trial.l2) new_to_l2 += data.in_trip;
+    const double in_l1 = reach(census_.result.occupancy.l1_bytes, trial.l1.in_trip),
+                 in_l2 = reach(gpu_.l2.size, new_to_l2);
+
+    const Uses shown = uses_in({plan});
+    const auto warmed_for = [&](double trips) {
+      return uses_in({warm_up_for(census_, plan, trips, affordable(plan))});
+    };
+    // A wave can have been all over an array long before one of its blocks has.
+    const auto still_new = [&](std::size_t array) { return trial.l2[array].whole > trial.l2[array].fixed; };
+    return std::max(worst_misfit(shown, warmed_for(in_l1), every_array),
+                    in_l2 > in_l1 ? worst_misfit(shown, warmed_for(in_l2), still_new) : 1);
+  }
+
+ private:
+  static bool every_array(std::size_t /*index*/) { return true; }
+
+  [[nodiscard]] Uses uses_in(const std::vector<Plan>& plans) const {
+    const ScaleModel model = full_scale(gpu_, workload_.launch());
+    Uses uses(workload_.launch().allocations.size());
+    for (const Plan& plan : plans) {
+      L2 l2(gpu_);
+      add_uses(run_sample(model, options_, workload_, middle_block(census_, plan), l2, team_), plan, uses);
+    }
+    return uses;
+  }
+
+  const Gpu& gpu_;
+  SimulationOptions options_;
+  const Workload& workload_;
+  const Census& census_;
+  double work_;
+  ThreadTeam& team_;
+};
+
+}  // namespace
+
+double misfit_of_windows(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
+                         const Census& census, const Plan& plan, const ScaleModel& model, double work,
+                         ThreadTeam& team) {
+  if (!plan.shortens_loops()) return 1;
+  const Probe probe(gpu, options, workload, census, work, team);
+  const Plan brief = make_trial(census, plan, 0);
+  // Caches shrink by what the trial's windows show, so those must be long enough too.
+  const bool shrunk = model.l2_scale > 1 || model.gpu.l1.size < gpu.l1.size;
+  return std::max(probe.against_other_places(probe.affordable(plan) >= Probe::kPlaces ? plan : brief),
+                  probe.against_longer_warm_up(shrunk ? brief : plan, model.trial));
+}
+
+double misfit_of_fetches(const Gpu& gpu, const Census& census, const KernelResult& estimate) {
+  const std::vector<double> extents = extents_of(gpu, census);
+  const Traffic total = estimate.total();
+  const auto through_l2 = static_cast<double>((total.dram_reads + total.dram_writes) * kSectorBytes);
+  // Uneven sets lose some lines before a partition is full.
+  const double surely_kept = 0.5 * static_cast<double>(gpu.l2.size) / gpu.l2.partitions;
+  double worst = 1;
+  for (std::size_t array = 0; array < extents.size(); ++array) {
+    const Traffic own =
+        estimate.total_if([&](const Site&, const SiteTraffic& entry) { return entry.allocation == array; });
+    const double fetched = (static_cast<double>(own.dram_reads) - static_cast<double>(own.dram_fills)) * kSectorBytes;
+    if (fetched > extents[array] && through_l2 * extents[array] / fetched < surely_kept)
+      worst = std::max(worst, misfit(fetched, extents[array], through_l2));
+  }
+  return worst;
+}
+
+}  // namespace warpsim::sampling
