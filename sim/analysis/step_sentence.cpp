@@ -52,14 +52,16 @@ std::string read_outcome(const MissCauses& causes) {
   return fmt::format("hits {} and misses {} ({})", causes.hits, causes.misses(), fmt::join(reasons, ", "));
 }
 
+std::string name_lines(const std::vector<std::string>& labels) {
+  return labels.size() > 2 ? fmt::format("{} lines", labels.size()) : fmt::format("{}", fmt::join(labels, " and "));
+}
+
 std::string evictions_of(Lookups lookups) {
-  std::vector<std::string_view> labels;
+  std::vector<std::string> labels;
   for (const StepLookup& lookup : lookups) {
     if (!lookup.evicted.empty()) labels.push_back(lookup.evicted);
   }
-  if (labels.empty()) return {};
-  if (labels.size() > 2) return fmt::format(", evicting {} lines", labels.size());
-  return fmt::format(", evicting {}", fmt::join(labels, " and "));
+  return labels.empty() ? "" : ", evicting " + name_lines(labels);
 }
 
 bool keeps_any(Lookups lookups) {
@@ -89,9 +91,7 @@ std::string bank_story(Wavefronts wavefronts) {
   return fmt::format("lanes collide in a bank, so shared memory needs {} instead of {}", passes, wavefronts.ideal);
 }
 
-}  // namespace
-
-std::string step_sentence(const Step& step, const Site& site, const StepFacts& facts) {
+std::string request_sentence(const Step& step, const Site& site, const StepFacts& facts) {
   const std::string opening = who_does_what(step, site);
   if (site.space == Space::kShared) return fmt::format("{}: {}.", opening, bank_story(facts.wavefronts));
 
@@ -106,6 +106,14 @@ std::string step_sentence(const Step& step, const Site& site, const StepFacts& f
   }
   if (step.lookups.empty()) return fmt::format("{}: {}.", opening, story);
   return fmt::format("{}, {}: {}.", opening, extent_of(in_sm.empty() ? in_l2 : in_sm), story);
+}
+
+}  // namespace
+
+std::string step_sentence(const Step& step, const Site& site, const StepFacts& facts) {
+  const std::string sentence = request_sentence(step, site, facts);
+  return step.freed.empty() ? sentence
+                            : fmt::format("{} L1 is full, and gives up {}.", sentence, name_lines(step.freed));
 }
 
 }  // namespace warpsim::analysis

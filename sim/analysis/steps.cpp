@@ -64,6 +64,7 @@ class StepRecorder : public Observer {
 
   void on_freed_line(const FreedLineEvent& event) override {
     classifiers_[static_cast<std::size_t>(CacheLevel::kL1)].note_freed(event);
+    if (!saw_more_) records_.back().step.freed.push_back(labels_[event.line]);
   }
 
   StepThrough finish(bool launch_ended) {

@@ -40,6 +40,8 @@ struct Step {
   std::vector<StepLookup> lookups;  ///< In the SM, then in L2. None for shared memory.
   /// "Warp 1 of block 0 loads `a[i]`: 4 sectors in 1 line; all miss in L1 (cold), evicting a+0; L2 has them all."
   std::string sentence;
+  /// The labels of the lines that this SM's pooled L1 gave up afterwards, in whichever sets.
+  std::vector<std::string> freed;
 };
 
 struct StepThrough {

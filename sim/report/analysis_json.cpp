@@ -94,7 +94,8 @@ Json steps_json(const StepThrough& steps) {
                     {"block", step.block},
                     {"warp", step.warp},
                     {"site", step.site},
-                    {"lookups", std::move(lookups)}});
+                    {"lookups", std::move(lookups)},
+                    {"freed", step.freed}});
   }
   return {{"complete", steps.complete}, {"caches", std::move(caches)}, {"steps", std::move(list)}};
 }

@@ -39,6 +39,16 @@ TEST(Steps, TellWhenALoadBypassesL1) {
               EndsWith("it bypasses L1; L2 hits."));
 }
 
+TEST(Steps, TellWhichLinesAFullPoolGivesUp) {
+  const Simulated run("launch grid(1), block(32); float a[160]; a[0]; a[32]; a[64]; a[96]; a[128];",
+                      teaching_gpu({"l1.pooled=true", "l1.reserved=512"}));  // room for four lines
+  const std::vector<Step> steps = step_through(run.subject(), 5).steps;
+  EXPECT_TRUE(steps.at(3).freed.empty());
+  ASSERT_EQ(steps.at(4).freed.size(), 1);
+  EXPECT_THAT(steps[4].sentence, EndsWith("is read. L1 is full, and gives up " + steps[4].freed[0] + "."));
+  EXPECT_TRUE(step_through(run.subject(), 4).steps.back().freed.empty());
+}
+
 TEST(Steps, StopAtTheCountAndSayWhetherMoreFollow) {
   const Simulated run("launch grid(2), block(64); float a[128]; a[tid];", teaching_gpu());
   EXPECT_EQ(step_through(run.subject(), 3).steps.size(), 3);

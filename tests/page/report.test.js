@@ -129,6 +129,18 @@ pageTest('the stepper goes forward and back, plays and pauses', async (open) => 
   assert.equal(await sectorsInL1('hit'), 4);
 });
 
+pageTest('the stepper stops drawing a line that a full pool gives up', async (open) => {
+  writeFileSync(
+    join(folder, 'five.warp'),
+    'launch grid(1), block(32); float a[160]; for (int i = 0; i < 5; ++i) a[32 * i];',
+  );
+  const fourLines = ['--set', 'l1.pooled=true', '--set', 'l1.reserved=512'];
+  const page = await open(['run', 'five.warp', '--gpu', 'teaching', ...fourLines, '--steps', '5']);
+  await page.getByLabel('Step', { exact: true }).fill('5');
+  assert.match(await textOf(page, '#step-sentence'), /gives up a\+/);
+  assert.equal(await page.locator('#steps .cache').first().locator('text', { hasText: 'a+' }).count(), 4);
+});
+
 pageTest('source text stays text', async (open) => {
   const page = await open(TILE);
   assert.match(await textOf(page, '#source'), /6 4 16 KiB 15.5 KiB tile\[lane\]\[0\]; \/\/ <\/script><img src="x"/);

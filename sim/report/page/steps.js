@@ -10,8 +10,14 @@ const WAY = { left: 92, width: 104, height: 42, sectors: 96 };
 
 const isShared = (shape) => shape.name === 'L2';
 
+function free(sets, { sm, freed }) {
+  for (const { unit, ways } of sets.values()) {
+    for (const [way, held] of ways) if (unit === sm && freed.includes(held.line)) ways.delete(way);
+  }
+}
+
 /** The sets of one cache after a step: a Map from `unit:set` to {unit, set, ways, now}, least recently touched first. */
-function setsAfter(steps, last, cache) {
+function setsAfter(steps, last, cache, shape) {
   const sets = new Map();
   steps.slice(0, last + 1).forEach((step, index) => {
     for (const lookup of step.lookups.filter((one) => one.cache === cache)) {
@@ -23,6 +29,7 @@ function setsAfter(steps, last, cache) {
       if (lookup.way !== null) set.ways.set(lookup.way, lookup);
       if (index === last) set.now.push(lookup);
     }
+    if (shape.name === 'L1' && step.freed.length > 0) free(sets, step);
   });
   return [...sets.values()];
 }
@@ -147,7 +154,7 @@ export function stepsSection({ steps, caches, complete }) {
     replace(sentence, html('strong', {}, `${current + 1} of ${steps.length}. `), withCode(steps[current].sentence));
     replace(
       drawings,
-      caches.map((shape, cache) => drawCache(shape, setsAfter(steps, current, cache))),
+      caches.map((shape, cache) => drawCache(shape, setsAfter(steps, current, cache, shape))),
     );
   }
   function setPlaying(playing) {
