@@ -52,6 +52,7 @@ struct Site {
   bool spill = false;        ///< Local traffic that saves or restores a register, placed by estimate.
   bool placeholder = false;  ///< Its address, or a branch leading to it, depended on contents that nobody supplied.
   bool unread = false;       ///< A store whose data no request of the launch reads. Saying so only saves time.
+  bool warpgroup = false;    ///< A matrix load that wgmma makes for itself, and that is no instruction of its own.
 
   [[nodiscard]] bool bulk() const { return cache == CacheOperator::kBulk; }
   /// How many L1 counts for each of its requests: a local access makes one for each word.

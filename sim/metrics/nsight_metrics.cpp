@@ -100,7 +100,7 @@ void add_nsight_l1(MetricTable& table) {
 }
 
 void add_nsight_shared(MetricTable& table) {
-  table.add_family({{"ld", "shared.load", "shared loads"},
+  table.add_family({{"ld", "shared.load.issued", "shared loads"},
                     {"st", "shared.store", "shared stores"},
                     {"atom", "shared.atomic", "shared atomics"}},
                    {{"l1tex__data_pipe_lsu_wavefronts_mem_shared_op_{0}.sum", kCount,
@@ -134,7 +134,7 @@ void add_nsight_source_view(MetricTable& table) {
                     {"surface_ld", "surface.load", "surface loads"},
                     {"surface_st", "surface.store", "surface stores"},
                     {"texture", "texture", "texture fetches"},
-                    {"ldsm", "shared.load.matrix", "ldmatrix"},
+                    {"ldsm", "shared.load.matrix.issued", "ldmatrix"},
                     {"stsm", "shared.store.matrix", "stmatrix"},
                     {"ldgsts", "copy", "cp.async"}},
                    {{"smsp__inst_executed_op_{0}.sum|smsp__sass_inst_executed_op_{0}.sum", kCount,

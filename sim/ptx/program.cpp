@@ -89,7 +89,8 @@ ir::Kernel finish(Program program) {
                                         .file = kernel.files[code.origin.file],
                                         .line = code.origin.line,
                                         .text = code.text,
-                                        .spill = counted->spill});
+                                        .spill = counted->spill,
+                                        .warpgroup = counted->warpgroup});
       }
       code.access.site = site->second;
     }

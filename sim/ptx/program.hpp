@@ -14,7 +14,7 @@ struct Counted {
   Operation op = Operation::kLoad;
   unsigned width = 4;
   CacheOperator cache = CacheOperator::kDefault;
-  bool spill = false;
+  bool spill = false, warpgroup = false;
 };
 
 struct Step {

@@ -67,6 +67,7 @@ void describe_site(std::string& text, std::size_t index, const Site& site) {
   if (site.pc != 0) text += fmt::format(" pc={:#x}", site.pc);
   if (site.spill) text += " spill";
   if (site.placeholder) text += " placeholder";
+  if (site.warpgroup) text += " warpgroup";
   text += '\n';
 }
 
@@ -224,6 +225,7 @@ void Description::add_site(Statement& statement) {
   site.pc = statement.number("pc", 0);
   site.spill = statement.flag("spill");
   site.placeholder = statement.flag("placeholder");
+  site.warpgroup = statement.flag("warpgroup");
   if (!sites_.emplace(label, launch_.sites.size()).second)
     throw BadLine(fmt::format("site '{}' exists already", label));
   launch_.sites.push_back(std::move(site));

@@ -42,6 +42,17 @@ TEST(TagStage, CountsEachWordOfALocalAccessAsARequest) {
   EXPECT_EQ(metric_value("smsp__inst_executed_op_local_st.sum", profile), 1);
 }
 
+TEST(Shared, AWarpGroupsOperandsAreOnlyInTheTotalOfWavefronts) {
+  // As triton_matmul measures on an H100.
+  const Site rows{.space = Space::kShared, .op = Operation::kMatrixLoad, .width = 16};
+  Site operand = rows;
+  operand.warpgroup = true;
+  const Profile profile = profile_of("h100", {{rows, 16}, {operand, 16}});
+  EXPECT_EQ(metric_value("smsp__inst_executed_op_ldsm.sum", profile), 1);
+  EXPECT_EQ(metric_value("l1tex__data_pipe_lsu_wavefronts_mem_shared_op_ld.sum", profile), 4);
+  EXPECT_EQ(metric_value("l1tex__data_pipe_lsu_wavefronts_mem_shared.sum", profile), 8);
+}
+
 TEST(Efficiency, KeplerChargesACachedLoadForTheWholeLine) {
   // 4 bytes from each of 32 lines: 4 of 32 bytes past L1, and 4 of 128 through it.
   EXPECT_EQ(metric_value("gld_efficiency", profile_of("k40", {{kFloatLoad, 128}})), 12.5);

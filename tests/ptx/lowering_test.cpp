@@ -165,6 +165,7 @@ TEST_F(Requests, AWarpGroupReadsItsOperandsOnce) {
                   "wgmma.mma_async.sync.aligned.m64n16k16.f16.f16.f16 {%r1, %r2, %r3, %r4}, %d1, %d2, 1, 1, 1, 0, 0;"),
       options);
   EXPECT_EQ(result.total().shared_wavefronts, (64 * 16 * 2 + 16 * 16 * 2) / 128);
+  EXPECT_TRUE(result.launch.sites.at(0).warpgroup);
 }
 
 using Lines = FrontEndTest;

@@ -70,8 +70,9 @@ std::string show_launch(const Launch& launch) {
   std::string text = fmt::format("{} {} {} {} {} {} {}\n", launch.name, shape(launch.grid), shape(launch.block),
                                  launch.registers, launch.shared_bytes, launch.local_bytes, launch.gpu);
   for (const Site& site : launch.sites) {
-    text += fmt::format("{} {} {} {} {}:{} {} {} {} {}\n", name_of(site.space), name_of(site.op), name_of(site.cache),
-                        site.width, site.file, site.line, site.text, site.pc, site.spill, site.placeholder);
+    text +=
+        fmt::format("{} {} {} {} {}:{} {} {} {} {} {}\n", name_of(site.space), name_of(site.op), name_of(site.cache),
+                    site.width, site.file, site.line, site.text, site.pc, site.spill, site.placeholder, site.warpgroup);
   }
   for (const Allocation& array : launch.allocations) {
     text += fmt::format("{} {} {} {} {}\n", array.name, name_of(array.space), array.base, array.bytes, array.system);

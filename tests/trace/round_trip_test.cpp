@@ -38,6 +38,14 @@ TEST(RoundTrip, BothFormsKeepEveryFieldOfSeveralLaunches) {
   }
 }
 
+TEST(RoundTrip, BothFormsKeepTheMarkOfAWarpGroupsOperand) {
+  const Workloads original = launches_in(
+      "warpsim-trace 1\nkernel k grid=1,1,1 block=32,1,1\nsite 0 ldmatrix shared width=16 warpgroup\n"
+      "block 0\nwarp 0\n@0 0x0 stride=16\n");
+  for (const TraceForm form : {TraceForm::kBinary, TraceForm::kText})
+    EXPECT_TRUE(launches_in(written({original.at(0).get()}, form)).at(0)->launch().sites.at(0).warpgroup);
+}
+
 TEST(BinaryForm, AFileOfVersion1StillReads) {
   const Workloads read = launches_in(version_1_file());
   expect_every_field(read);

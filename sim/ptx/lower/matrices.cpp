@@ -170,7 +170,7 @@ void read_warpgroup_operand(Lowering& out, const Operand& descriptor, unsigned b
     std::optional<ir::Operand> guard;
     if (rows - done < kWarpSize) guard = out.compare(Type::kU32, ir::Special::kLane, ir::kLess, immediate(rows - done));
     Step& step = emit_access(out, Op::kMatrixLoad, Type::kU32, place);
-    step.counted = {Operation::kMatrixLoad, kRowBytes};
+    step.counted = {.op = Operation::kMatrixLoad, .width = kRowBytes, .warpgroup = true};
     step.fixed = true;
     if (guard) step.code.guard = guard, step.code.guard_negated = false;
   }
