@@ -9,7 +9,10 @@ namespace warpsim::sampling {
 
 void Extremes::include(const Extremes& other) {
   for (std::size_t site = 0; site < addresses.size(); ++site) addresses[site].include(other.addresses[site]);
-  for (std::size_t loop = 0; loop < trips.size(); ++loop) trips[loop].include(other.trips[loop]);
+  for (std::size_t loop = 0; loop < trips.size(); ++loop) {
+    trips[loop].include(other.trips[loop]);
+    visits[loop] = std::max(visits[loop], other.visits[loop]);
+  }
 }
 
 BlockCounter::BlockCounter(const LaunchContext& context, const Outline& outline, const SectoredCache& l2,
@@ -22,11 +25,13 @@ BlockCounter::BlockCounter(const LaunchContext& context, const Outline& outline,
       random_(number) {
   extremes_.addresses.resize(context.paths.size());
   extremes_.trips.resize(outline.loops.size());
+  extremes_.visits.resize(outline.loops.size());
 }
 
 const Counts& BlockCounter::count(std::uint64_t block) {
   const auto warps = static_cast<unsigned>(stretches_.size());
   counts_.clear();
+  visits_.assign(warps * outline_.loops.size(), 0);
   effort_before_block_ = effort_;
   effort_ += kWorkPerWarp * warps;
   stream_->start(block_ = block);
@@ -77,7 +82,11 @@ void BlockCounter::settle() {
 Leap BlockCounter::next_leap(const LoopPosition& position, Burst& burst) {
   constexpr std::uint64_t kEdgeTrips = 2, kFewestPieces = 4;
   take(position.warp, burst);
-  if (position.done == 1) extremes_.trips[position.loop].include(position.most_left + 1);
+  if (position.done == 1) {
+    extremes_.trips[position.loop].include(position.most_left + 1);
+    const double visits = visits_[position.warp * outline_.loops.size() + position.loop] += weight_;
+    extremes_.visits[position.loop] = std::max(extremes_.visits[position.loop], visits);
+  }
 
   Stretch& stretch = stretches_[position.warp][position.loop];
   const std::uint64_t skip = std::exchange(stretch, {}).trips_after, left = position.left - skip;

@@ -37,6 +37,7 @@ struct Span {
 struct Extremes {
   std::vector<Span<Address>> addresses;    ///< By site.
   std::vector<Span<std::uint64_t>> trips;  ///< By counted loop.
+  std::vector<double> visits;              ///< By counted loop: the most that one warp pays it.
 
   void include(const Extremes& other);
 };
@@ -82,6 +83,7 @@ class BlockCounter final : private LoopGuide {
   Worker worker_;
   LoadStoreUnit unit_;
   std::vector<std::vector<Stretch>> stretches_;  ///< By warp and loop.
+  std::vector<double> visits_;                   ///< By warp and loop, in this block.
   std::unique_ptr<BlockStream> stream_;
 
   std::uint64_t block_ = 0;

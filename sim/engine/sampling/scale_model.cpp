@@ -27,6 +27,15 @@ double scaled_size(double bytes, const Occupation& data, double trips_in_use) {
   return std::min(bytes, data.fixed + std::max((bytes - data.fixed) * data.in_sample / data.whole, least));
 }
 
+/// How often a warp enters a shortened loop, at most.
+double count_visits(const Census& census, const Plan& plan) {
+  double most = 1;
+  for (std::size_t loop = 0; loop < plan.loops.size(); ++loop) {
+    if (plan.loops[loop]) most = std::max(most, census.extremes.visits[loop]);
+  }
+  return most;
+}
+
 /// The lines of a few requests from each warp of an SM, which L1 must hold however short the loops are. Warps that
 /// all read the same data need fewer, since none stays on a line for more trips than it has 16-bit words.
 double bytes_in_flight(const Census& census, const Occupation& data) {
@@ -85,15 +94,9 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
 /// Whether the sample is just how the launch begins: one wave, in a leading window of one loop, which it enters once.
 /// No later wave or pass could then find the data in L1.
 bool passes_once(const Census& census, const Plan& plan) {
-  const KernelResult& counted = census.result;
-  const auto shortened = std::ranges::count_if(plan.loops, [](const auto& windows) { return windows.has_value(); });
-  if (shortened > 1 || counted.launch.grid.count() > census.wave) return false;
-  return std::ranges::all_of(counted.sites, [&](const SiteTraffic& entry) {
-    const std::optional<unsigned> loop = plan.loop_of[entry.site];
-    if (!loop || entry.route != Route::kL1) return true;
-    const TripWindows& windows = *plan.loops[*loop];
-    return windows.leads && entry.traffic.instructions <= counted.warps * (windows.trips + 1);
-  });
+  const auto shortened = [](const std::optional<TripWindows>& windows) { return windows.has_value(); };
+  return census.result.launch.grid.count() <= census.wave && std::ranges::count_if(plan.loops, shortened) == 1 &&
+         (*std::ranges::find_if(plan.loops, shortened))->leads && count_visits(census, plan) == 1;
 }
 
 void line_up_with_end(Plan& plan, bool from_end) {
@@ -155,14 +158,19 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   }
   const auto l1_bytes = static_cast<double>(census.result.occupancy.l1_bytes);
   model.rereads = find_rereads(census, plan, shrinks);
-  if (trial.l1.fixed + trial.l1.whole < l1_bytes) leave_out_rereads_in_l1(census, model.rereads, plan);
+  const bool fits_l1 = trial.l1.fixed + trial.l1.whole < l1_bytes;
+  if (fits_l1) leave_out_rereads_in_l1(census, model.rereads, plan);
 
   model.gpu.l2.merge_hit_cycles = scaled_merge_cycles(gpu, census, plan);
 
+  // The trial adds up all of a warp's visits to a loop, and one is under way at a time.
+  const double uses_in_visit = trial.uses_of_line / count_visits(census, plan);
   // L1's few ways need twice the room.
   const double l1_kept =
-      std::max(scaled_size(l1_bytes, trial.l1, 2 * trial.uses_of_line), bytes_in_flight(census, trial.l1));
-  if (!passes_once(census, plan)) shrink_l1(model.gpu.l1, census.result.occupancy, l1_kept / l1_bytes);
+      std::max(scaled_size(l1_bytes, trial.l1, 2 * uses_in_visit), bytes_in_flight(census, trial.l1));
+  // Of uneven loops, the trial has not seen the longest.
+  const bool keeps_l1 = (fits_l1 && !plan.uneven_trips) || passes_once(census, plan);
+  if (!keeps_l1) shrink_l1(model.gpu.l1, census.result.occupancy, l1_kept / l1_bytes);
 
   const std::uint64_t set = std::uint64_t{gpu.l2.line} * gpu.l2.ways, partition = gpu.l2.size / gpu.l2.partitions;
   const auto sets =
