@@ -225,6 +225,17 @@ std::string product(int size) {
     c[y][x] = 0;)";
 }
 
+TEST(Caches, ATableThatIsReadAtRandomKeepsAllOfL1) {
+  expect_on_target(R"(
+    launch grid(128), block(256);
+    float table[3000][32];
+    for (int i = 0; i < 4096; ++i) {
+      unsigned hash = (i * 1024 + tid / 32) * 2654435761;
+      table[(hash ^ hash >> 15) * 2246822519u % 3000][lane];
+    })",
+                   estimating(0.02));
+}
+
 TEST(Caches, SharedDataAtTheEdgeOfL2IsSeenInWholeWaves) { expect_on_target(product(384), estimating(0.03)); }
 
 TEST(Caches, BlocksThatDriftSlowlyAreNotJudgedByTheirFirstWaves) { expect_on_target(product(512), estimating(0.04)); }

@@ -52,6 +52,12 @@ TEST(Misfit, ARingThatTheSampleGoesRoundIsEstimated) {
   EXPECT_EQ(result.total().dram_reads, 4 * 4);
 }
 
+TEST(Misfit, LanesThatEachWalkARowOfTheirOwnAreEstimated) {
+  EXPECT_TRUE(run_pattern("launch grid(1 << 15), block(256); float rows[32][8192]; rows[lane][blockIdx.x / 4];",
+                          estimating(0.03))
+                  .estimated);
+}
+
 TEST(Misfit, DataThatDistantBlocksShareIsFetchedOnce) {
   const KernelResult result =
       run_pattern("launch grid(1 << 18), block(256); float table[1 << 15]; table[(blockIdx.x + lane) % (1 << 15)];",
@@ -63,7 +69,7 @@ TEST(Misfit, AReportDisownsAnEstimateThatWouldTakeTooLongToMend) {
   const auto report = [](const std::string& trip) {
     return run_warpsim({"run", "-", "--estimate-above=0.05", "--no-advice"}, loop(4096, "rows[4096][32]", trip)).out;
   };
-  EXPECT_THAT(report("rows[i % 100][lane]"), testing::HasSubstr("trust"));
+  EXPECT_THAT(report("rows[i % 1000][lane]"), testing::HasSubstr("trust"));
   EXPECT_THAT(report("rows[i][lane]"),
               testing::AllOf(testing::HasSubstr("±"), testing::Not(testing::HasSubstr("trust"))));
 }

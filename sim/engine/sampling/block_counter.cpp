@@ -67,7 +67,9 @@ void BlockCounter::take(unsigned warp, const Burst& burst) {
   Issuer issuer{.block = block_, .warp = static_cast<std::uint8_t>(warp)};
   for (const Request& request : requests) {
     unit_.issue(request, worker_.tally.channel_of(request.site), issuer, worker_, worker_.requests);
-    if (request.mask != 0) extremes_.addresses[request.site].include(request.address(std::countr_zero(request.mask)));
+    if (request.mask == 0) continue;
+    for (const int lane : {std::countr_zero(request.mask), static_cast<int>(std::bit_width(request.mask)) - 1})
+      extremes_.addresses[request.site].include(request.address(lane));
   }
   effort_ += 1 + static_cast<double>(requests.size()) + instructions / kInstructionsPerUnit;
   if (effort_ - effort_before_block_ > most_effort) throw TooLong{};

@@ -35,7 +35,7 @@ struct Span {
 
 /// What the blocks counted so far have shown besides their counts.
 struct Extremes {
-  std::vector<Span<Address>> addresses;    ///< By site.
+  std::vector<Span<Address>> addresses;    ///< By site, of the first and the last lane.
   std::vector<Span<std::uint64_t>> trips;  ///< By counted loop.
   std::vector<double> visits;              ///< By counted loop: the most that one warp pays it.
 

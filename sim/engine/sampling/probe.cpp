@@ -47,10 +47,8 @@ double worst_misfit(const Uses& shown, const Uses& real, const auto& matters) {
   return worst;
 }
 
-/// The trips for which a cache can keep a line.
-double reach(std::uint64_t bytes, double new_in_trip) {
-  return new_in_trip > 0 ? static_cast<double>(bytes) / new_in_trip : 0;
-}
+/// The trips for which so much room in a cache can keep a line.
+double reach(double bytes, double new_in_trip) { return new_in_trip > 0 ? std::max(bytes, 0.0) / new_in_trip : 0; }
 
 class Probe {
  public:
@@ -74,17 +72,23 @@ class Probe {
 
   [[nodiscard]] double against_longer_warm_up(const Plan& plan, const Trial& trial) const {
     if (affordable(plan) < 2) return 1;
+    const double used_throughout = trial.l1.fixed - trial.l1.outside;
+    const double in_l1 =
+        reach(static_cast<double>(census_.result.occupancy.l1_bytes) - used_throughout, trial.l1.in_trip);
     double new_to_l2 = 0;
     for (const Occupation& data : trial.l2) new_to_l2 += data.in_trip;
-    const double in_l1 = reach(census_.result.occupancy.l1_bytes, trial.l1.in_trip),
-                 in_l2 = reach(gpu_.l2.size, new_to_l2);
+    const double in_l2 = reach(static_cast<double>(gpu_.l2.size), new_to_l2);
 
     const Uses shown = uses_in({plan});
     const auto warmed_for = [&](double trips) {
       return uses_in({warm_up_for(census_, plan, trips, affordable(plan))});
     };
     // A wave can have been all over an array long before one of its blocks has.
-    const auto still_new = [&](std::size_t array) { return trial.l2[array].whole > trial.l2[array].fixed; };
+    const std::vector<double> extents = extents_of(gpu_, census_);
+    const auto still_new = [&](std::size_t array) {
+      const Occupation& data = trial.l2[array];
+      return data.fixed < std::min(data.whole, extents[array] / 2);
+    };
     return std::max(worst_misfit(shown, warmed_for(in_l1), every_array),
                     in_l2 > in_l1 ? worst_misfit(shown, warmed_for(in_l2), still_new) : 1);
   }

@@ -99,6 +99,15 @@ bool passes_once(const Census& census, const Plan& plan) {
          (*std::ranges::find_if(plan.loops, shortened))->leads && count_visits(census, plan) == 1;
 }
 
+/// Whether the loops' data in an L1 would soon outgrow their arrays, which are then tables that do not shrink.
+bool goes_over_tables(const Trial& trial, const std::vector<double>& extents) {
+  double in_loops = 0;
+  for (std::size_t index = 0; index < extents.size(); ++index) {
+    if (trial.l2[index].whole > 0 || trial.l2[index].fixed > trial.l2[index].outside) in_loops += extents[index];
+  }
+  return trial.l1.whole > 2 * in_loops;
+}
+
 void line_up_with_end(Plan& plan, bool from_end) {
   for (std::optional<TripWindows>& windows : plan.loops) {
     if (windows) windows->from_end = from_end;
@@ -169,7 +178,8 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   const double l1_kept =
       std::max(scaled_size(l1_bytes, trial.l1, 2 * uses_in_visit), bytes_in_flight(census, trial.l1));
   // Of uneven loops, the trial has not seen the longest.
-  const bool keeps_l1 = (fits_l1 && !plan.uneven_trips) || passes_once(census, plan);
+  const bool keeps_l1 =
+      (fits_l1 && !plan.uneven_trips) || passes_once(census, plan) || goes_over_tables(trial, extents);
   if (!keeps_l1) shrink_l1(model.gpu.l1, census.result.occupancy, l1_kept / l1_bytes);
 
   const std::uint64_t set = std::uint64_t{gpu.l2.line} * gpu.l2.ways, partition = gpu.l2.size / gpu.l2.partitions;

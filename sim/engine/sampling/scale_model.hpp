@@ -2,8 +2,8 @@
 //
 // A loop that runs a tenth of its trips walks over a tenth of its data, which might then stay in a cache from one wave
 // or pass to the next when the whole would not. So the caches shrink with the data. They keep room for the lines
-// in use, and so for the reuse between warps that run together. L1 stays whole if it holds all of the data, or if
-// there is no next wave or pass.
+// in use, and so for the reuse between warps that run together. L1 stays whole if it holds all of the data, if the
+// loops only go over tables, or if there is no next wave or pass.
 #pragma once
 
 #include <vector>
