@@ -218,7 +218,7 @@ LARGE_HELD_OUT = [
     cuda(OTHERS, "heat_tiled", "2048,2048", "16,16", 2, 32768),
 ]
 
-# Held out too: long loops in grids of up to four waves, whose blocks are still in step.
+# Long loops in grids of up to four waves, whose blocks are still in step.
 FEW_WAVES = [
     cuda(APPS, "nbody", "400", "128", 2, 400000),
     cuda(APPS, "nbody", "700", "256", 2, 179200),
