@@ -65,6 +65,7 @@ class Probe {
 
   [[nodiscard]] double against_other_places(const Plan& plan) const {
     std::vector<Plan> elsewhere;
+    elsewhere.reserve(kPlaces);
     for (unsigned place = 0; place < kPlaces; ++place)
       elsewhere.push_back(move_windows(census_, plan, (place + 0.5) / kPlaces));
     return worst_misfit(uses_in({plan}), uses_in(elsewhere), every_array);
