@@ -105,8 +105,7 @@ std::string describe_estimate(const KernelResult& result) {
   if (range.hit_rates >= 100) {
     return fmt::format(
         "This is estimated from {}% of the launch, which does not show how it uses its data: do not trust the hit "
-        "rates, "
-        "the L2 and DRAM traffic or the time. Requests and sectors are counted{}. --exact simulates all of it.",
+        "rates, the L2 and DRAM traffic or the time. Requests and sectors are counted{}. --exact simulates all of it.",
         two_digits(100 * result.simulated_share), counts);
   }
   return fmt::format(

@@ -114,12 +114,12 @@ class Estimator {
     const ScaleModel model = make_scale_model(gpu_, options_, workload_, census_, team_, *plan);
     const double misfit =
         misfit_of_windows(gpu_, options_, workload_, census_, *plan, model, kProbeShare * threshold_, team_);
-    if (misfit == 1) return check(sample(*plan, model, Loops::kShortened));
+    if (misfit == 1) return check(sample(*plan, model));
 
     const std::optional<Plan> whole = make_plan(census_, work, kWindows, Loops::kWhole);
     const double share = whole ? ratio(whole->blocks_kept(), workload_.launch().grid.count()) : 1;
     if (too_long(share * census_.work)) return disown(follow(*plan, model).result, misfit);
-    return whole ? check(sample(*whole, full_scale(gpu_, workload_.launch()), Loops::kWhole)) : std::nullopt;
+    return whole ? check(sample(*whole, full_scale(gpu_, workload_.launch()))) : std::nullopt;
   }
 
  private:
@@ -142,7 +142,7 @@ class Estimator {
   }
 
   /// Follows the plan, and then a larger one if that is called for.
-  std::optional<KernelResult> sample(const Plan& plan, const ScaleModel& model, Loops loops) {
+  std::optional<KernelResult> sample(const Plan& plan, const ScaleModel& model) {
     Estimate first = follow(plan, model);
     if (!can_run_again()) return std::move(first.result);
 
@@ -170,6 +170,7 @@ class Estimator {
     }
     if (trusted) return std::move(first.result);
 
+    const Loops loops = plan.shortens_loops() ? Loops::kShortened : Loops::kWhole;
     const std::optional<Plan> larger = make_plan(census_, work, kWindowsOfSecondSample, loops);
     const bool settles_it = larger && larger->roles() > plan.roles() && !plan.shortens_loops();
     if (settles_it || !brief) return larger ? sample_again(*larger).result : std::move(first.result);

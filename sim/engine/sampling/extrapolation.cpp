@@ -13,14 +13,12 @@ struct Evidence {
   RealTraffic any;  ///< Everything that was simulated.
 };
 
-Evidence weigh(const ObservedRow& row, const Plan& plan, std::optional<unsigned> loop, WindowSet windows) {
-  const double weight = loop ? plan.loops[*loop]->weight() : 1;
-  Evidence evidence;
+Evidence weigh(const ObservedRow& row, const Plan& plan, std::uint32_t site, WindowSet windows) {
+  const double weight = plan.weight_of(site);
+  Evidence evidence{.any = row.total(weight)};
   for (unsigned role = 0; role < row.roles.size(); ++role) {
     const Observed& observed = row.roles[role];
-    evidence.any.add(observed.edge);
-    evidence.any.add(observed.steady, weight);
-    const bool edge_is_once = role == kStart || (plan.runs_every_block() && loop);
+    const bool edge_is_once = role == kStart || (plan.runs_every_block() && plan.loop_of[site]);
     if (edge_is_once) evidence.once.add(observed.edge);
     if (role == kWarmUp || (role >= kWindow && (windows >> (role - kWindow) & 1) == 0)) continue;
     if (!edge_is_once) evidence.typical.add(observed.edge);
@@ -48,8 +46,7 @@ class Extrapolator {
       : counted_(census.result), run_(run) {
     for (const SiteTraffic& entry : counted_.sites) {
       const auto found = run.rows.find({entry.site, entry.allocation});
-      evidence_.push_back(found == run.rows.end() ? Evidence{}
-                                                  : weigh(found->second, plan, plan.loop_of[entry.site], windows));
+      evidence_.push_back(found == run.rows.end() ? Evidence{} : weigh(found->second, plan, entry.site, windows));
     }
   }
 

@@ -249,7 +249,7 @@ Plan make_trial(const Census& census, Plan plan, double place) {
 
 Plan middle_block(const Census& census, Plan plan) {
   const Dim3 grid = census.result.launch.grid;
-  plan.blocks = {{(std::uint64_t{grid.z / 2} * grid.y + grid.y / 2) * grid.x + grid.x / 2, 1, kStart}};
+  plan.blocks = {{grid.index_of({grid.x / 2, grid.y / 2, grid.z / 2}), 1, kStart}};
   plan.left_out.assign(plan.left_out.size(), false);
   return plan;
 }

@@ -63,6 +63,10 @@ struct Plan {
   [[nodiscard]] double shortening() const;
   [[nodiscard]] unsigned roles() const;
   [[nodiscard]] std::uint64_t blocks_kept() const;
+  /// How many trips each steady one of this site stands for.
+  [[nodiscard]] double weight_of(std::uint32_t site) const {
+    return loop_of[site] ? loops[*loop_of[site]]->weight() : 1;
+  }
 };
 
 enum class Loops : bool { kWhole, kShortened };

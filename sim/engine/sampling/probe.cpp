@@ -25,12 +25,7 @@ using Uses = std::vector<Use>;  ///< By allocation.
 void add_uses(const SampleRun& run, const Plan& plan, Uses& uses) {
   for (const auto& [key, row] : run.rows) {
     if (!key.allocation) continue;
-    const std::optional<unsigned> loop = plan.loop_of[key.site];
-    RealTraffic traffic;
-    for (const Observed& observed : row.roles) {
-      traffic.add(observed.edge);
-      traffic.add(observed.steady, loop ? plan.loops[*loop]->weight() : 1);
-    }
+    const RealTraffic traffic = row.total(plan.weight_of(key.site));
     uses[*key.allocation].sectors += traffic[&Traffic::sectors];
     uses[*key.allocation].fetched += traffic[&Traffic::dram_reads] + traffic[&Traffic::dram_writes];
   }

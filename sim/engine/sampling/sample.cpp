@@ -156,10 +156,9 @@ Sample::Sample(const Workload& whole, const Plan& plan)
   for (unsigned copy = 1; copy < 2 * plan.roles(); ++copy) {
     launch_.sites.insert(launch_.sites.end(), launch.sites.begin(), launch.sites.end());
   }
-  launch_.grid = {0};
+  launch_.grid = {static_cast<std::uint32_t>(plan.blocks_kept())};
   launch_.block_sms.clear();
   for (const BlockRange& range : plan.blocks) {
-    launch_.grid.x += static_cast<std::uint32_t>(range.count);
     if (launch.block_sms.size() != launch.grid.count()) continue;
     const auto placed = std::span(launch.block_sms).subspan(range.first, range.count);
     launch_.block_sms.insert(launch_.block_sms.end(), placed.begin(), placed.end());

@@ -19,6 +19,16 @@ struct Observed {
 struct ObservedRow {
   std::vector<Observed> roles;
   double dirty_left = 0;  ///< Sectors, in an L2 of the real size.
+
+  /// Of all roles, with the steady trips at this weight.
+  [[nodiscard]] RealTraffic total(double weight) const {
+    RealTraffic sum;
+    for (const Observed& observed : roles) {
+      sum.add(observed.edge);
+      sum.add(observed.steady, weight);
+    }
+    return sum;
+  }
 };
 
 struct SampleRun {

@@ -96,7 +96,7 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
 bool passes_once(const Census& census, const Plan& plan) {
   const auto shortened = [](const std::optional<TripWindows>& windows) { return windows.has_value(); };
   return census.result.launch.grid.count() <= census.wave && std::ranges::count_if(plan.loops, shortened) == 1 &&
-         (*std::ranges::find_if(plan.loops, shortened))->leads && count_visits(census, plan) == 1;
+         !plan.uneven_trips && count_visits(census, plan) == 1;
 }
 
 /// Whether the loops' data in an L1 would soon outgrow their arrays, which are then tables that do not shrink.
