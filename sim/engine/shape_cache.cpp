@@ -68,6 +68,14 @@ const Shape& ShapeCache::work_out(Key key, const Path& path, const Request& requ
   if (request.lanes == nullptr) {
     for (unsigned lane = 0; lane < kWarpSize; ++lane) offsets_[lane] = request.address(lane) - origin + kBias;
   }
+  const bool atomic =
+      path.space == Space::kGlobal && (path.op == Operation::kAtomic || path.op == Operation::kReduction);
+  if (atomic && lines_interleave(offsets_, request.mask)) {
+    // Its shape would be another at another address.
+    find_shape(gpu_, path, request.addresses(), request.mask, passing_);
+    passing_.footprint.move_up(kBias / kLineBytes - origin / kLineBytes);
+    return passing_;
+  }
   Shape& shape = room_for(key);
   find_shape(gpu_, path, offsets_, request.mask, shape);
   return shape;

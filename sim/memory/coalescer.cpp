@@ -1,12 +1,23 @@
 #include "sim/memory/coalescer.hpp"
 
-#include <bitset>
+#include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "sim/core/instruction_set.hpp"
 #include "sim/memory/mixing.hpp"
 
 namespace warpsim {
+namespace {
+
+constexpr unsigned kTagBanks = 4;
+
+/// Each bit of the bank is the parity of some bits of the line's number. Measured on Hopper, for offsets below 16 GiB.
+std::uint8_t tag_bank(std::uint64_t line) {
+  return static_cast<std::uint8_t>((std::popcount(line & 0x5ef7ab5) & 1) | (std::popcount(line & 0x6bad5da) & 1) << 1);
+}
+
+}  // namespace
 
 void Footprint::add(const Lanes& addresses, LaneMask mask, unsigned width) {
   run_vectorised([this, &addresses, mask, width] {
@@ -46,29 +57,46 @@ void Footprint::add(const Lanes& addresses, LaneMask mask, unsigned width) {
 }
 
 void Footprint::add_atomics(const Lanes& addresses, LaneMask mask, unsigned width) {
-  const unsigned first = size_;
-  std::bitset<kWarpSize> closed;
-  Address previous = ~Address{0};
+  std::array<LaneMask, kTagBanks> waiting{};
+  std::array<std::uint8_t, kWarpSize> bank{};
   for_each_bit(mask, [&](unsigned lane) {
-    const std::uint64_t line = addresses[lane] / kLineBytes;
-    const unsigned offset = addresses[lane] % kLineBytes;
-    const bool repeats_neighbour = std::exchange(previous, addresses[lane]) == addresses[lane];
-    ByteMask word;
-    word.add(offset, width);
-    unsigned packet = first;
-    for (; packet < size_; ++packet) {
-      if (lines_[packet].line != line || closed[packet]) continue;
-      if (word.without(lines_[packet].bytes).touched() != 0) break;
-      closed[packet] = !repeats_neighbour;
-    }
-    if (packet == size_) lines_[size_++] = {.line = line};
-    lines_[packet].bytes.add(offset, width);
-    const SectorMask sector = 1U << offset / kSectorBytes;
-    sectors_ += (lines_[packet].sectors & sector) == 0 ? 1 : 0;
-    bytes_ += width;
-    lines_[packet].sectors |= sector;
+    bank[lane] = tag_bank(addresses[lane] / kLineBytes);
+    waiting[bank[lane]] |= 1U << lane;
   });
-  for (unsigned i = first; i < size_; ++i) lines_[i].complete = lines_[i].bytes.complete();
+  const ByteMask::Word word(width);
+  for (LaneMask left = mask; left != 0;) {
+    const unsigned leader = std::countr_zero(left);
+    LineAccess& packet = lines_[size_++] = {.line = addresses[leader] / kLineBytes};
+    ByteMask claimed;
+    for_each_bit(left & waiting[bank[leader]], [&](unsigned lane) {
+      const ByteMask own = word.at(addresses[lane] % kLineBytes);
+      if (addresses[lane] / kLineBytes == packet.line && own.without(claimed).touched() != 0) {
+        packet.bytes |= own;
+        left ^= 1U << lane;
+      }
+      claimed |= own;
+    });
+    packet.sectors = packet.bytes.touched();
+    packet.complete = packet.bytes.complete();
+    sectors_ += count_sectors(packet.sectors);
+  }
+  bytes_ += std::popcount(mask) * width;
+}
+
+void Footprint::move_up(std::uint64_t lines) {
+  for (LineAccess& access : std::span(lines_.data(), size_)) access.line += lines;
+}
+
+bool lines_interleave(const Lanes& addresses, LaneMask mask) {
+  std::array<std::uint64_t, kWarpSize> runs{};
+  std::uint64_t* end = runs.data();
+  for (; mask != 0; mask &= mask - 1) {
+    const std::uint64_t line = addresses[std::countr_zero(mask)] / kLineBytes;
+    if (end != runs.data() && end[-1] == line) continue;
+    if (std::find(runs.data(), end, line) != end) return true;
+    *end++ = line;
+  }
+  return false;
 }
 
 }  // namespace warpsim

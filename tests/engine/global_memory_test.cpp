@@ -119,6 +119,36 @@ TEST(Atomics, RunsOfLanesOnNeighbouringWordsSharePackets) {
   EXPECT_EQ(footprint.sectors(), 4);
 }
 
+struct LineAndWord {
+  std::uint64_t line;
+  unsigned word;
+};
+
+/// The sectors of a 4-byte reduction by the first lanes, in an array that is aligned to 16 GiB.
+std::uint64_t reduction_sectors(std::initializer_list<LineAndWord> places) {
+  Lanes addresses{};
+  unsigned lanes = 0;
+  for (const LineAndWord& place : places) addresses[lanes++] = place.line * kLineBytes + Address{place.word} * 4;
+  Footprint footprint;
+  footprint.add_atomics(addresses, first_lanes(lanes), 4);
+  return footprint.sectors();
+}
+
+// Measured on an H100, as are those of the next test.
+TEST(Atomics, ALineTakesAsManyPassesAsItsBusiestWordHasLanes) {
+  EXPECT_EQ(reduction_sectors({{0, 1}, {0, 0}, {0, 1}, {0, 2}, {0, 2}, {0, 2}}), 3);
+  EXPECT_EQ(reduction_sectors({{0, 13}, {0, 10}, {0, 21}, {0, 10}, {1, 2}, {0, 17}}), 4);
+}
+
+TEST(Atomics, ALaneWaitsForAnEarlierOneAtTheSamePlaceInAnotherLineOfItsTagBank) {
+  // Lines 0 and 5 share a bank.
+  EXPECT_EQ(reduction_sectors({{0, 0}, {1, 1}, {2, 1}, {3, 1}, {4, 1}, {0, 1}}), 5);
+  EXPECT_EQ(reduction_sectors({{0, 0}, {1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1}, {0, 1}}), 7);
+  EXPECT_EQ(reduction_sectors({{0, 0}, {1, 9}, {2, 10}, {3, 11}, {4, 12}, {5, 13}, {0, 1}}), 6);
+  EXPECT_EQ(reduction_sectors({{1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1}, {0, 0}, {0, 1}}), 6);
+  EXPECT_EQ(reduction_sectors({{13, 1}, {4, 1}, {11, 2}, {11, 0}, {4, 0}}), 4);
+}
+
 TEST(Allocations, OneSiteIsTotalledForEachBufferThatItTouches) {
   const Rig rig{.gpu = "v100",
                 .allocations = {{.name = "pinned", .base = 2 * kArray, .bytes = 4096, .system = true},

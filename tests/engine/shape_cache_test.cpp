@@ -54,6 +54,19 @@ TEST_F(Shapes, OfIrregularRequests) {
   }
 }
 
+TEST_F(Shapes, OfAtomicsWhosePassesDependOnWhereTheirLinesAre) {
+  const Path path = path_of(gpu_, {.space = Space::kGlobal, .op = Operation::kReduction}, {});
+  const ShapeCache::Entry* latest = &ShapeCache::kNoEntry;
+  for (int round = 0; round < 2000 && !HasFailure(); ++round) {
+    const Address own = Address{pick(64)} * kLineBytes, other = own + Address{5} * kLineBytes;
+    const Lanes addresses = pick(2) == 0 ? Lanes{own, other + 4, own + 4} : Lanes{own, own + 4, other + 4};
+    const Request request{.mask = 0b111, .lanes = &addresses};
+    Shape fresh;
+    find_shape(gpu_, path, addresses, request.mask, fresh);
+    expect_same(cache_.find(path, request, own, latest), fresh);
+  }
+}
+
 TEST_F(Shapes, OfAsynchronousCopies) {
   Path path = path_of(gpu_, {.space = Space::kGlobal, .op = Operation::kAsyncCopy, .width = 16}, {});
   for (int round = 0; round < 20000 && !HasFailure(); ++round) {
