@@ -69,7 +69,9 @@ MissClassifier::Verdict MissClassifier::classify(const CacheEvent& event, Array 
       verdict.regretted = {std::exchange(line.evicted_by, kNoArray), line.array};
     }
   }
-  const SectorMask brought = event.write ? event.wanted : widen(event.wanted, spec_.fetch) & event.present;
+  // A hint can make a read fetch more than the cache otherwise would.
+  const SectorMask fetched = widen(event.wanted, spec_.fetch) | (event.missed != 0 ? ~line.held : 0);
+  const SectorMask brought = event.write ? event.wanted : fetched & event.present;
   for_each_bit(brought, [&](unsigned sector) { line.kept_by[sector] = 0; });
   line.array = array;
   line.held = static_cast<std::uint8_t>(event.present);

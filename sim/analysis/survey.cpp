@@ -112,7 +112,7 @@ Survey::Survey(const Subject& subject, const std::optional<PatternSource>& patte
       is_pattern(pattern.has_value()) {
   for (const SiteTraffic& entry : result.sites) {
     const Site& site = launch.sites[entry.site];
-    if (entry.traffic.requests == 0 || site.placeholder) continue;
+    if (entry.traffic.requests == 0 || site.placeholder || site.hints.prefetch) continue;
     uses.push_back({entry.site, &site, &entry, cost_of(gpu, site, entry.route, entry.traffic)});
     find_stride(uses.back());
   }

@@ -87,6 +87,7 @@ std::uint32_t AddressWorkload::add_site(Site site) {
   const bool matrix = site.op == Operation::kMatrixLoad || site.op == Operation::kMatrixStore;
   if (matrix && site.width != 16) refuse("each lane of a matrix access names a row of 16 bytes");
   if (site.bulk() && !site.may_be_bulk()) refuse("a bulk copy is a global load, store or reduction of 16 bytes a lane");
+  if (!site.has_valid_hints()) refuse("hints are for reads of global memory, and a fetch has 128 or 256 bytes");
   launch_.sites.push_back(std::move(site));
   return static_cast<std::uint32_t>(launch_.sites.size() - 1);
 }

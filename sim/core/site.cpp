@@ -20,4 +20,9 @@ std::string_view name_of(CacheOperator cache) {
   return kNames.at(static_cast<std::size_t>(cache));
 }
 
+std::string_view name_of(L1Priority priority) {
+  static constexpr std::array kNames = {"", "evict_last", "no_allocate"};
+  return kNames.at(static_cast<std::size_t>(priority));
+}
+
 }  // namespace warpsim

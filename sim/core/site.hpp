@@ -39,6 +39,21 @@ enum class CacheOperator : std::uint8_t {
 
 inline constexpr unsigned kBulkUnitBytes = 16;
 
+enum class L1Priority : std::uint8_t {
+  kNormal,      ///< As the cache operator says.
+  kEvictLast,   ///< The line is kept like one that has been read again.
+  kNoAllocate,  ///< A line that is not there is not brought in.
+};
+
+/// What a read of global memory asks of the caches besides its operator.
+struct CacheHints {
+  std::uint16_t l2_fetch = 0;  ///< The bytes that a miss in L2 fetches: 128, 256, or 0 for the GPU's own.
+  L1Priority l1 = L1Priority::kNormal;
+  bool prefetch = false;  ///< A load that only brings its whole lines into L2, and returns nothing.
+
+  friend bool operator==(const CacheHints&, const CacheHints&) = default;
+};
+
 struct Site {
   Space space = Space::kGlobal;
   Operation op = Operation::kLoad;
@@ -53,7 +68,16 @@ struct Site {
   bool placeholder = false;  ///< Its address, or a branch leading to it, depended on contents that nobody supplied.
   bool unread = false;       ///< A store whose data no request of the launch reads. Saying so only saves time.
   bool warpgroup = false;    ///< A matrix load that wgmma makes for itself, and that is no instruction of its own.
+  CacheHints hints;          ///< Only for one that reads_global().
 
+  [[nodiscard]] bool reads_global() const {
+    return space == Space::kGlobal && (op == Operation::kLoad || op == Operation::kAsyncCopy);
+  }
+  /// Whether its hints are ones that an instruction can give.
+  [[nodiscard]] bool has_valid_hints() const {
+    const bool sized = hints.l2_fetch == 0 || hints.l2_fetch == 128 || hints.l2_fetch == 256;
+    return hints == CacheHints{} || (reads_global() && sized && (!hints.prefetch || op == Operation::kLoad));
+  }
   [[nodiscard]] bool bulk() const { return cache == CacheOperator::kBulk; }
   /// How many L1 counts for each of its requests: a local access makes one for each word.
   [[nodiscard]] unsigned tag_requests() const { return space == Space::kLocal ? (width + 3U) / 4 : 1; }
@@ -69,5 +93,7 @@ std::string_view name_of(Space space);
 std::string_view name_of(Operation op);
 /// The PTX suffix without its dot; empty for kDefault.
 std::string_view name_of(CacheOperator cache);
+/// The same without its level.
+std::string_view name_of(L1Priority priority);
 
 }  // namespace warpsim

@@ -10,13 +10,14 @@
 namespace warpsim {
 
 struct MemoryLoad {
-  std::uint64_t reads = 0, read_misses = 0, writes = 0;  ///< Packets.
+  std::uint64_t reads = 0, read_misses = 0, writes = 0, prefetches = 0;  ///< Packets.
   std::uint64_t dram_sectors = 0;
 
   MemoryLoad& operator+=(const MemoryLoad& other) {
     reads += other.reads;
     read_misses += other.read_misses;
     writes += other.writes;
+    prefetches += other.prefetches;
     dram_sectors += other.dram_sectors;
     return *this;
   }
@@ -56,11 +57,12 @@ class Congestion {
                   real(load.reads);
     }
     const double dram = real(load.dram_sectors * kSectorBytes) / gpu_.dram.bandwidth_gbs * gpu_.sm.clock_mhz / 1000;
-    const double slices = (real(load.reads) + real(load.writes) * gpu_.l2.write_cycles) / gpu_.l2.slices;
+    const double lookups = real(load.reads + load.prefetches);
+    const double slices = (lookups + real(load.writes) * gpu_.l2.write_cycles) / gpu_.l2.slices;
     const double busy = std::max(dram, slices);
     // Real queues are finite: beyond them the SMs stall, which delays every warp alike and changes no order.
     queue_ = std::clamp(queue_ + busy - real(now - last_), 0.0, 10.0 * gpu_.dram.latency);
-    cycles_per_packet_ = queue_ > 0 ? busy / std::max(real(load.reads + load.writes), 1.0) : 0;
+    cycles_per_packet_ = queue_ > 0 ? busy / std::max(lookups + real(load.writes), 1.0) : 0;
     last_ = now;
   }
 

@@ -104,6 +104,8 @@ class CrossbarPort {
     Cycle send(std::uint64_t line, SectorMask sectors) {
       port_.l2_.local_copy<kUsual, kUsualL2>().for_each_tag(
           {line, sectors}, 0, [&](const TagAccess& part) { sender_.send(part).detail = ticket_; });
+      if (!kUsual && flight_.channel.path.hints.l2_fetch > kLineBytes && !port_.l2_has(line))
+        port_.prefetch(flight_, line ^ 1, Packet::kPartner);
       sectors_ += count_sectors(sectors);
       // The crossbar returns two sectors a cycle.
       const Cycle arrival = (port_free_ += (count_sectors(sectors) + 1) / 2) + port_.latency_of<kUsual>(flight_, line);
@@ -199,13 +201,31 @@ class CrossbarPort {
     queue_.add(1, flight.now);
   }
 
+  /// `kind` is Packet::kPrefetch or Packet::kPartner.
+  void prefetch(const Flight& flight, std::uint64_t line, Packet::Flag kind) {
+    l2_.for_each_tag({line, kAllSectors}, 0,
+                     [&](const TagAccess& part) { sender<false>(flight, kind).send(part).detail = 0; });
+    queue_.add(1, flight.now);
+  }
+
  private:
   static constexpr unsigned kWhole = 256;
+
+  /// Whether its home had any of the line when the epoch began: L2 stands still while the SMs run.
+  [[nodiscard]] bool l2_has(std::uint64_t line) const {
+    bool found = false;
+    l2_.for_each_tag({line, kAllSectors}, 0, [&](const TagAccess& part) {
+      const unsigned home = l2_.tags().set_in(Topology(context_.gpu).home_of(part.tag), part.set);
+      found = found || l2_.tags().find(home, part.tag);
+    });
+    return found;
+  }
 
   template <bool kUsual>
   [[nodiscard]] Sender<kUsual> sender(const Flight& flight, unsigned flags) const {
     if (!kUsual && flight.channel.range.system) flags |= Packet::kSystem;
     if (!kUsual && flight.channel.path.evict_first) flags |= Packet::kEvictFirst;
+    if (!kUsual && flight.channel.path.hints.l2_fetch != 0) flags |= Packet::kWholeLine;
     return {flight.worker, near_ | flags, flight.channel.range.row, context_.observer != nullptr};
   }
 

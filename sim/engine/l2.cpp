@@ -50,7 +50,8 @@ class Visit {
 
  private:
   /// kPlain, below, is for a packet with none of these.
-  static constexpr unsigned kRareFlags = Packet::kAtomic | Packet::kSystem | Packet::kEvictFirst;
+  static constexpr unsigned kRareFlags =
+      Packet::kAtomic | Packet::kSystem | Packet::kEvictFirst | Packet::kWholeLine | Packet::kPrefetch;
 
   /// A line's sets in the SM's partition and in its own.
   struct Sets {
@@ -105,6 +106,7 @@ class Visit {
     if (kUsual && !packet.is(kRareFlags | Packet::kMasked))
       return write<true>(packet, whole_sectors(packet, sets_.home, packet.sectors()));
     if (packet.is(Packet::kAtomic)) return modify(packet);
+    if (packet.is(Packet::kPrefetch)) return prefetch(packet);
     if (!packet.is(Packet::kWrite)) return read<false>(packet);
     write<false>(packet, bytes_of(packet, sets_.home));
   }
@@ -113,7 +115,8 @@ class Visit {
   void read(const Packet& packet) {
     SectorMask fetched = 0;
     TagAccess access = whole_sectors(packet, sets_.near, packet.sectors());
-    cache_.read(access, drain(), [&](Lookup& near) {
+    const bool whole_line = !kPlain && packet.is(Packet::kWholeLine);
+    (whole_line ? cache_.fetching_whole_lines() : cache_).read(access, drain(), [&](Lookup& near) {
       if (!near.tag_hit) {
         near.slot.stamp() = merge_.first(packet.detail, access.sectors);
       } else if (merge_.joins(near.slot.stamp(), packet.detail, access.sectors, packet.is(Packet::kInStep),
@@ -134,6 +137,32 @@ class Visit {
       if (fetched == 0) return;
     }
     ++load_.read_misses;
+    fetch<kPlain>(packet, fetched);
+  }
+
+  /// It passes the near partition, and goes no further if that has the line, but leaves no copy there.
+  void prefetch(const Packet& packet) {
+    ++load_.prefetches;
+    const bool partner = packet.is(Packet::kWholeLine);
+    const TagAccess access = whole_sectors(packet, sets_.home, packet.sectors());
+    if (partner && cache_.lacking(access) == 0) return;
+    Traffic& traffic = tally_[packet.row];
+    if (!partner || !sets_.crosses()) ++traffic.l2_read_requests;
+    if (!partner && sets_.crosses()) {
+      const SectorMask lacking = cache_.lacking(whole_sectors(packet, sets_.near, access.sectors));
+      traffic.l2_reads += count_sectors(access.sectors);
+      traffic.l2_read_hits += count_sectors(access.sectors & ~lacking);
+      if (lacking == 0) return;
+    }
+    const Lookup lookup = cache_.read(access, drain());
+    fetch<false>(packet,
+                 sets_.crosses()
+                     ? finish_read<false>(packet, access, lookup, &Traffic::fabric_reads, &Traffic::fabric_read_hits)
+                     : finish_read<false>(packet, access, lookup, &Traffic::l2_reads, &Traffic::l2_read_hits));
+  }
+
+  template <bool kPlain>
+  void fetch(const Packet& packet, SectorMask fetched) {
     if (!kPlain && packet.is(Packet::kSystem)) {
       tally_[packet.row].system_reads += count_sectors(fetched);
     } else {

@@ -20,7 +20,11 @@ struct Packet {
     /// From a warp that has waited for loads before. Merged replies reach their SMs together, so warps that keep
     /// reading the same lines fall into step, and merge far more often than their clocks here would suggest.
     kInStep = 1 << 8,
-    kMasked = 1 << 9,  ///< Not all bytes of its sectors are meant: see PacketPage.
+    kMasked = 1 << 9,      ///< Not all bytes of its sectors are meant: see PacketPage.
+    kWholeLine = 1 << 10,  ///< A read whose miss fetches all of the line.
+    kPrefetch = 1 << 11,   ///< Brings the line to its home partition, and gets no reply.
+    /// Both: the other line of a 256-byte fetch, which costs nothing if it is there already.
+    kPartner = kWholeLine | kPrefetch,
   };
   static constexpr unsigned kNearShift = 12, kTagShift = 16;
 

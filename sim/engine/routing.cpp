@@ -14,7 +14,7 @@ Route global_load_route(const L1Spec& l1, CacheOperator cache, CacheOperator def
 }
 
 Route route_of(const Gpu& gpu, const Site& site, CacheOperator default_loads) {
-  if (site.bulk()) return Route::kBypass;
+  if (site.bulk() || site.hints.prefetch) return Route::kBypass;
   const bool reads = site.op == Operation::kLoad || site.op == Operation::kAsyncCopy;
   switch (site.space) {
     case Space::kShared:
@@ -46,6 +46,7 @@ Path path_of(const Gpu& gpu, const Site& site, CacheOperator default_loads) {
             .route = route_of(gpu, site, default_loads),
             .evict_first = site.cache == CacheOperator::kStreaming,
             .bulk = site.bulk(),
+            .hints = site.hints,
             .unread = site.unread};
   if (path.route == Route::kBypass) {
     path.write = {WritePolicy::kEvict, false};
@@ -57,11 +58,13 @@ Path path_of(const Gpu& gpu, const Site& site, CacheOperator default_loads) {
   if ((site.space == Space::kGlobal || site.space == Space::kShared) && site.op != Operation::kAsyncCopy)
     path.shortcuts |= kDirect;
   const bool writes_through = path.write.policy == WritePolicy::kThrough && path.write.allocate;
-  if (path.route == Route::kL1 && !path.evict_first && (site.op != Operation::kStore || writes_through))
+  const bool hinted = path.evict_first || path.hints != CacheHints{};
+  if (path.route == Route::kL1 && !hinted && (site.op != Operation::kStore || writes_through))
     path.shortcuts |= site.op == Operation::kStore ? kUsualStore : kUsualLoad;
   path.buffered = site.op == Operation::kStore && site.space != Space::kShared && !path.bulk;
   path.shape_class = static_cast<std::uint16_t>(static_cast<unsigned>(site.space) | unsigned{path.bulk} << 3 |
-                                                static_cast<unsigned>(site.op) << 4 | unsigned{site.width} << 8);
+                                                static_cast<unsigned>(site.op) << 4 | unsigned{site.width} << 8 |
+                                                unsigned{site.hints.prefetch} << 14);
   return path;
 }
 

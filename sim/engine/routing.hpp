@@ -23,6 +23,7 @@ struct Path {
   Route route = Route::kBypass;
   bool evict_first = false;
   bool bulk = false;
+  CacheHints hints;
   WriteRule write;
   std::uint8_t shortcuts = 0;
   bool buffered = false;          ///< A store that passes the write buffer.

@@ -87,6 +87,17 @@ void find_bulk_shape(const Path& path, const Lanes& addresses, LaneMask mask, Sh
   counts.lines = static_cast<unsigned>(shape.footprint.lines().size());
 }
 
+/// It asks for whole lines, and so wastes nothing by itself.
+void find_prefetch_shape(const Gpu& gpu, const Path& path, const Lanes& addresses, LaneMask mask, Shape& shape) {
+  Shape::Counts& counts = shape.counts;
+  shape.footprint.add(addresses, mask, path.width);
+  counts.lines = shape.footprint.lines().size();
+  counts.bytes_used = counts.lines * kLineBytes;
+  counts.transactions = counts.ideal_transactions = counts.sectors = counts.ideal_sectors =
+      counts.lines * kSectorsPerLine;
+  counts.wavefronts = path.bulk ? 0 : divide_up(counts.lines, gpu.l1.lines_per_cycle);
+}
+
 }  // namespace
 
 void find_shape(const Gpu& gpu, const Path& path, const Lanes& addresses, LaneMask mask, Shape& shape) {
@@ -94,6 +105,8 @@ void find_shape(const Gpu& gpu, const Path& path, const Lanes& addresses, LaneMa
   shape.footprint.clear();
   if (path.space == Space::kShared) {
     find_shared_shape(gpu, path, addresses, mask, shape.counts);
+  } else if (path.hints.prefetch) {
+    find_prefetch_shape(gpu, path, addresses, mask, shape);
   } else if (path.bulk) {
     find_bulk_shape(path, addresses, mask, shape);
   } else {

@@ -76,9 +76,16 @@ void SmCaches::end_launch(Worker& worker) {
 }
 
 void SmCaches::read(const Flight& flight, const SectoredCache& cache, Accesses accesses, std::uint64_t lines) {
+  const bool allocates = flight.channel.path.hints.l1 != L1Priority::kNoAllocate;
   Outcome outcome;
   for (const LineAccess& access : accesses) {
     cache.for_each_tag(access, lines, [&](const TagAccess& part) {
+      if (!allocates && !cache.tags().find(part.set, part.tag)) {
+        const SectorMask wanted = widen(part.sectors, cache.spec().sector);
+        outcome.count(cache, wanted, wanted);
+        CrossbarPort::Reads<false>(port_, flight).send(cache.line_of(part.tag), wanted);
+        return;
+      }
       read_tag<false>(flight, cache, part, outcome, [&](Miss miss) {
         *miss.stamp = stamp_for(CrossbarPort::Reads<false>(port_, flight).send(miss.line, miss.sectors));
       });
@@ -105,6 +112,10 @@ void SmCaches::write(const Flight& flight, Accesses accesses, std::uint64_t line
 }
 
 void SmCaches::read_past_l1(const Flight& flight, Accesses accesses, std::uint64_t lines) {
+  if (flight.channel.path.hints.prefetch) {
+    for (const LineAccess& access : accesses) port_.prefetch(flight, access.line + lines, Packet::kPrefetch);
+    return;
+  }
   CrossbarPort::Reads<false> reads(port_, flight);
   for (const LineAccess& access : accesses) reads.send(access.line + lines, access.sectors);
 }

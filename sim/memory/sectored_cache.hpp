@@ -101,6 +101,13 @@ class SectoredCache {
     return copy;
   }
 
+  /// The same cache, for reads whose misses fetch all of their lines.
+  [[nodiscard]] SectoredCache fetching_whole_lines() const {
+    SectoredCache copy = *this;
+    copy.spec_.fetch = spec_.line;
+    return copy;
+  }
+
   [[nodiscard]] const CacheSpec& spec() const { return spec_; }
   [[nodiscard]] const TagArray& tags() const { return tags_; }
   /// How many it can hold at once.
@@ -137,6 +144,12 @@ class SectoredCache {
   void prefetch_written(unsigned set) const {
     constexpr unsigned kMostWays = 16;
     prefetch_for_now(written_ + std::size_t{set} * tags_.ways(), std::min(tags_.ways(), kMostWays) * sizeof(ByteMask));
+  }
+
+  /// The sectors of `access` that are not whole in the cache. Looking leaves no trace.
+  [[nodiscard]] SectorMask lacking(const TagAccess& access) const {
+    const TagArray::Slot slot = tags_.find(access.set, access.tag);
+    return access.sectors & ~(slot ? valid(slot.state()) : 0);
   }
 
   /// A sector that is only partly written hits if it holds the bytes asked for. The result goes to `then(Lookup&)`,

@@ -28,10 +28,18 @@ bool takes_route(const Site& /*site*/, Route route) {
   return ((route == kRoutes) || ...);
 }
 
-/// L1's counters do not see those.
+bool is_bulk(const Site& site, Route /*route*/) { return site.bulk(); }
+
+/// A prefetch is in no counter of loads or reads, but only in L2's totals and DRAM's.
+template <bool (*kIncludes)(const Site&, Route)>
+bool on_demand(const Site& site, Route route) {
+  return !site.hints.prefetch && kIncludes(site, route);
+}
+
+/// L1's counters see neither those nor prefetches.
 template <bool (*kIncludes)(const Site&, Route)>
 bool but_for_bulk(const Site& site, Route route) {
-  return !site.bulk() && kIncludes(site, route);
+  return !site.bulk() && on_demand<kIncludes>(site, route);
 }
 
 const std::vector<SiteKind>& site_kinds() {
@@ -40,19 +48,22 @@ const std::vector<SiteKind>& site_kinds() {
   static const std::vector<SiteKind> kinds = {
       {"all", "every site", [](const Site&, Route) { return true; }},
       {"global", "global memory, pinned host memory included, but for bulk copies", but_for_bulk<in_space<kGlobal>>},
-      {"bulk", "bulk copies", [](const Site& site, Route) { return site.bulk(); }},
+      {"bulk", "bulk copies", on_demand<is_bulk>},
+      {"prefetch", "prefetches, which no other kind of space, operation or path includes",
+       [](const Site& site, Route) { return site.hints.prefetch; }},
+      {"demand", "not prefetches", [](const Site& site, Route) { return !site.hints.prefetch; }},
       {"local", "local memory", in_space<kLocal>},
       {"shared", "shared memory", in_space<kShared>},
       {"constant", "constant memory", in_space<kConstant>},
       {"texture", "texture fetches", in_space<kTexture>},
       {"surface", "surfaces", in_space<kSurface>},
-      {"l1tex", "global, bulk, local, texture or surface", in_space<kGlobal, kLocal, kTexture, kSurface>},
-      {"load", "loads, with ldmatrix and cp.async", performs<kLoad, kMatrixLoad, kAsyncCopy>},
+      {"l1tex", "global, bulk, local, texture or surface", on_demand<in_space<kGlobal, kLocal, kTexture, kSurface>>},
+      {"load", "loads, with ldmatrix and cp.async", on_demand<performs<kLoad, kMatrixLoad, kAsyncCopy>>},
       {"store", "stores, with stmatrix", performs<kStore, kMatrixStore>},
       {"atom", "atomics whose result is used", performs<kAtomic>},
       {"red", "atomics whose result is unused", performs<kReduction, kIncrement>},
       {"atomic", "atom or red", performs<kAtomic, kReduction, kIncrement>},
-      {"plain", "ordinary loads and stores", performs<kLoad, kStore>},
+      {"plain", "ordinary loads and stores", on_demand<performs<kLoad, kStore>>},
       {"matrix", "ldmatrix, stmatrix and wgmma's operands", performs<kMatrixLoad, kMatrixStore>},
       {"issued", "not wgmma's operands", [](const Site& site, Route) { return !site.warpgroup; }},
       {"copy", "cp.async", performs<kAsyncCopy>},

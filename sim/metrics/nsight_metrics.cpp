@@ -169,7 +169,7 @@ void add_nsight_l2(MetricTable& table) {
       {"lrc__xbar2gpc_sectors_op_read.sum", kCount, "Sectors read by SMs, before reads of one sector are merged.",
        "all.crossbar_reads", kHopper},
       {"lrc__lts2lrc_sectors_op_read.sum", kCount, "Sectors read from L2, after reads of one sector are merged.",
-       "all.l2_reads", kHopper},
+       "demand.l2_reads", kHopper},
   });
   table.add_family({{"read", "l1tex", "read", "reads"},
                     {"write", "l1tex", "write", "writes"},
@@ -183,7 +183,7 @@ void add_nsight_l2(MetricTable& table) {
                     {"lts__t_sectors_srcunit_tex_op_{0}_lookup_miss.sum", kCount,
                      "Sectors of L1's {3} that miss in their own L2 partition.", "{1}.l2_{2}s - {1}.l2_{2}_hits"}});
   table.add_family(
-      {{"read", "all", "read", "reads"},
+      {{"read", "demand", "read", "reads"},
        {"write", "all", "write", "writes"},
        {"atom", "atom", "atomic", "atomics"},
        {"red", "red", "atomic", "reductions"}},

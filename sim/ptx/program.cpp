@@ -90,7 +90,8 @@ ir::Kernel finish(Program program) {
                                         .line = code.origin.line,
                                         .text = code.text,
                                         .spill = counted->spill,
-                                        .warpgroup = counted->warpgroup});
+                                        .warpgroup = counted->warpgroup,
+                                        .hints = counted->hints});
       }
       code.access.site = site->second;
     }

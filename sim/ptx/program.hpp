@@ -14,6 +14,7 @@ struct Counted {
   Operation op = Operation::kLoad;
   unsigned width = 4;
   CacheOperator cache = CacheOperator::kDefault;
+  CacheHints hints;
   bool spill = false, warpgroup = false;
 };
 

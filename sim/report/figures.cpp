@@ -45,11 +45,12 @@ struct FlowRecipe {
   std::string_view name, tab, kinds;
 };
 
-constexpr std::array<FlowRecipe, 23> kFlowRecipes = {{
+constexpr std::array<FlowRecipe, 24> kFlowRecipes = {{
     {"Global loads", "Global", "global.load.plain.read_write"},
     {"Read-only loads", "Global", "global.load.plain.read_only"},
     {"Async copies", "Global", "global.copy"},
     {"Bulk loads", "Global", "bulk.load"},
+    {"Prefetches", "Global", "prefetch"},
     {"Global stores", "Global", "global.store"},
     {"Bulk stores", "Global", "bulk.store"},
     {"Constant loads", "Global", "constant"},

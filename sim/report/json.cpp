@@ -44,7 +44,7 @@ Json site_json(const SiteTotal& total) {
                  {"pc", site.pc},
                  {"text", site.text},
                  {"space", name_of(site.space)},
-                 {"op", name_of(site.op)},
+                 {"op", site.hints.prefetch ? "prefetch" : name_of(site.op)},
                  {"cache", name_of(site.cache)},
                  {"width", site.width},
                  {"arrays", total.arrays},

@@ -172,6 +172,7 @@ std::string describe_launch(const Profile& profile) {
 }
 
 std::string describe_operation(const Site& site) {
+  if (site.hints.prefetch) return site.bulk() ? "bulk prefetch" : "prefetch";
   if (site.bulk()) return fmt::format("bulk {}", name_of(site.op));
   if (site.op == Operation::kAsyncCopy) return "async copy";
   if (site.op == Operation::kMatrixLoad) return "matrix load";

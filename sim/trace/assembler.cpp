@@ -136,6 +136,7 @@ std::uint32_t Assembler::site_of(std::uint32_t instruction, Space space) {
     site = static_cast<std::uint32_t>(launch_.sites.size());
     launch_.sites.push_back(
         {space, from.opcode.op, cache, from.opcode.width, from.file, from.line, from.text, from.pc});
+    if (Site& added = launch_.sites.back(); added.reads_global()) added.hints = from.opcode.hints;
   }
   return *site;
 }

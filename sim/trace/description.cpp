@@ -61,6 +61,7 @@ void describe_array(std::string& text, const Allocation& array) {
 void describe_site(std::string& text, std::size_t index, const Site& site) {
   text += fmt::format("site {} {} {} width={}", index, name_of(site.op), name_of(site.space), site.width);
   if (site.cache != CacheOperator::kDefault) text += fmt::format(" cache={}", name_of(site.cache));
+  text += describe_hints(site.hints);
   if (!site.text.empty()) text += " text=" + quote(site.text);
   if (!site.file.empty()) text += " file=" + quote(site.file);
   if (site.line != 0) text += fmt::format(" line={}", site.line);
@@ -69,6 +70,15 @@ void describe_site(std::string& text, std::size_t index, const Site& site) {
   if (site.placeholder) text += " placeholder";
   if (site.warpgroup) text += " warpgroup";
   text += '\n';
+}
+
+CacheHints take_hints(Statement& statement) {
+  const std::string written = statement.option("l1").value_or("");
+  const auto l1 = find_named(L1Priority::kNoAllocate, [&](std::string_view name) { return name == written; });
+  if (!l1) throw BadLine("l1 is evict_last or no_allocate");
+  const std::optional<std::string> level = statement.option("prefetch");
+  if (level && level != "l2") throw BadLine("a prefetch is written prefetch=l2");
+  return {static_cast<std::uint16_t>(statement.number("fetch", 0, 256)), *l1, level.has_value()};
 }
 
 void describe_source(std::string& text, const std::string& file, std::string_view source) {
@@ -125,6 +135,13 @@ std::optional<Space> take_space(Statement& statement) {
   return find_named(Space::kSurface, [&](std::string_view name) { return statement.flag(name); });
 }
 
+std::string describe_hints(CacheHints hints) {
+  std::string text;
+  if (hints.l2_fetch != 0) text += fmt::format(" fetch={}", hints.l2_fetch);
+  if (hints.l1 != L1Priority::kNormal) text += fmt::format(" l1={}", name_of(hints.l1));
+  return hints.prefetch ? text + " prefetch=l2" : text;
+}
+
 Site take_access(Statement& statement, Operation op, Space space) {
   const bool matrix = op == Operation::kMatrixLoad || op == Operation::kMatrixStore;
   const auto width = static_cast<std::uint8_t>(statement.number("width", matrix ? 16 : 4, 32));
@@ -139,7 +156,10 @@ Site take_access(Statement& statement, Operation op, Space space) {
       (op == Operation::kAsyncCopy && space != Space::kGlobal)) {
     throw BadLine(fmt::format("{} memory has no '{}'", name_of(space), name_of(op)));
   }
-  Site site{.space = space, .op = op, .cache = *cache, .width = width};
+  Site site{.space = space, .op = op, .cache = *cache, .width = width, .hints = take_hints(statement)};
+  if (!site.has_valid_hints())
+    throw BadLine(
+        "fetch, which is 128 or 256, and l1 are for global loads and copies, and prefetch is for global loads");
   if (site.bulk() && !site.may_be_bulk())
     throw BadLine("cache=bulk is for global loads, stores and reductions of width=16");
   return site;

@@ -47,7 +47,9 @@ class Description {
 std::optional<Operation> parse_operation(std::string_view name);
 /// Takes a space's name if the statement has one.
 std::optional<Space> take_space(Statement& statement);
-/// Takes `width=` and `cache=`, and checks that the hardware has such an instruction.
+/// As options, each after a blank.
+std::string describe_hints(CacheHints hints);
+/// Takes `width=`, `cache=` and the hints, and checks that the hardware has such an instruction.
 Site take_access(Statement& statement, Operation op, Space space);
 
 }  // namespace warpsim::trace

@@ -115,6 +115,15 @@ CacheOperator cache_operator_of(Modifiers modifiers) {
   return strong || has_any(modifiers, "CA") ? CacheOperator::kAll : CacheOperator::kDefault;
 }
 
+CacheHints hints_of(Modifiers modifiers) {
+  CacheHints hints;
+  if (has_any(modifiers, "LTC128B")) hints.l2_fetch = 128;
+  if (has_any(modifiers, "LTC256B")) hints.l2_fetch = 256;
+  if (has_any(modifiers, "EL")) hints.l1 = L1Priority::kEvictLast;
+  if (has_any(modifiers, "NA")) hints.l1 = L1Priority::kNoAllocate;
+  return hints;
+}
+
 Opcode decode_access(const AccessOpcodes& access, Modifiers modifiers) {
   Opcode opcode{Opcode::Kind::kAccess, access.space.value_or(Space::kGlobal), !access.space, access.op};
   opcode.width = width_of(modifiers);
@@ -122,6 +131,7 @@ Opcode decode_access(const AccessOpcodes& access, Modifiers modifiers) {
   if (!atomic && (opcode.space == Space::kGlobal || opcode.space == Space::kLocal)) {
     opcode.cache = cache_operator_of(modifiers);
   }
+  if (access.op == Operation::kLoad || access.op == Operation::kAsyncCopy) opcode.hints = hints_of(modifiers);
   if (access.op == Operation::kAsyncCopy && opcode.cache == CacheOperator::kDefault) opcode.cache = CacheOperator::kAll;
   if (opcode.space == Space::kShared && has_any(modifiers, "POPC")) opcode.op = Operation::kIncrement;
   if (access.op == Operation::kMatrixLoad || access.op == Operation::kMatrixStore) {

@@ -26,6 +26,7 @@ struct Opcode {
   bool generic = false;  ///< Each lane's address selects the space.
   Operation op = Operation::kLoad;
   CacheOperator cache = CacheOperator::kDefault;
+  CacheHints hints;
   std::uint8_t width = 4;
   LaneMask lanes = kAllLanes;  ///< Those whose address is used: ldmatrix takes 8 for each matrix.
 };

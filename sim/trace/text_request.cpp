@@ -99,8 +99,10 @@ std::uint32_t RequestParser::site_of(Statement& statement, Operation op, std::op
 
   // Typed requests that differ only in their addresses are one site, as if one instruction had made them.
   std::vector<Site>& sites = description_.launch().sites;
-  const auto [found, fresh] = unlabelled_sites_.try_emplace(
-      fmt::format("{} {} {} {}", site.text, name_of(site.space), site.width, name_of(site.cache)), sites.size());
+  const auto [found, fresh] =
+      unlabelled_sites_.try_emplace(fmt::format("{} {} {} {}{}", site.text, name_of(site.space), site.width,
+                                                name_of(site.cache), describe_hints(site.hints)),
+                                    sites.size());
   if (fresh) sites.push_back(std::move(site));
   return found->second;
 }

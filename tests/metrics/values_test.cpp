@@ -53,6 +53,18 @@ TEST(Shared, AWarpGroupsOperandsAreOnlyInTheTotalOfWavefronts) {
   EXPECT_EQ(metric_value("l1tex__data_pipe_lsu_wavefronts_mem_shared.sum", profile), 8);
 }
 
+TEST(Prefetches, AreOnlyInTheTotalsOfL2AndDram) {
+  // As prefetch_then_plain measures on an H100.
+  const Profile profile = profile_of("h100", {{{.hints = {.prefetch = true}}, 128}});
+  for (const char* name : {"l1tex__t_requests_pipe_lsu_mem_global_op_ld.sum", "l1tex__t_sectors.sum",
+                           "memory_l2_theoretical_sectors_global", "lrc__lts2lrc_sectors_op_read.sum",
+                           "lts__t_sectors_srcunit_tex_op_read.sum", "lts__t_sectors_srcunit_ltcfabric_op_read.sum"}) {
+    EXPECT_EQ(metric_value(name, profile), 0) << name;
+  }
+  EXPECT_GE(metric_value("lts__t_sectors_lookup_miss.sum", profile), 32 * 4);
+  EXPECT_EQ(metric_value("dram__sectors_read.sum", profile), 32 * 4);
+}
+
 TEST(Efficiency, KeplerChargesACachedLoadForTheWholeLine) {
   // 4 bytes from each of 32 lines: 4 of 32 bytes past L1, and 4 of 128 through it.
   EXPECT_EQ(metric_value("gld_efficiency", profile_of("k40", {{kFloatLoad, 128}})), 12.5);

@@ -168,6 +168,35 @@ TEST_F(Requests, AWarpGroupReadsItsOperandsOnce) {
   EXPECT_TRUE(result.launch.sites.at(0).warpgroup);
 }
 
+using Hints = FrontEndTest;
+
+TEST_F(Hints, OfALoadReachItsSite) {
+  const KernelResult result = simulate(kernel_text("ld.global.L1::evict_last.L2::128B.u32 %r1, [%data];" + kStoreR1));
+  EXPECT_EQ(result.launch.sites.at(0).hints, (CacheHints{128, L1Priority::kEvictLast}));
+  EXPECT_EQ(result.total().dram_reads, 4);
+}
+
+TEST_F(Hints, APrefetchObeysItsGuardAndMayPointAnywhere) {
+  const auto fetched = [&](const std::string& prefetch) {
+    return simulate(
+               kernel_text("setp.lt.u32 %p1, %t, 8; mad.wide.u32 %d1, %t, 128, %data; mov.b64 %d2, -128;" + prefetch))
+        .total()
+        .dram_reads;
+  };
+  EXPECT_EQ(fetched("@%p1 prefetch.global.L2 [%d1];"), 8 * 4);
+  EXPECT_EQ(fetched("@!%p1 prefetch.L1 [%d1+8192];"), 24 * 4);
+  EXPECT_EQ(fetched("prefetch.global.L2 [%d2];"), 0);
+  EXPECT_EQ(fetched("@%p1 cp.async.bulk.prefetch.L2.global [%d1], 128;"), 8 * 4);
+  EXPECT_EQ(fetched("cp.async.bulk.prefetch.L2.global [%d2], 1024;"), 0);
+}
+
+TEST_F(Hints, ThatAreIgnoredAreNoted) {
+  const KernelResult result = simulate(kernel_text(
+      "createpolicy.fractional.L2::evict_last.b64 %d1, 1.0; ld.global.L2::cache_hint.u32 %r1, [%data], %d1;" +
+      kStoreR1));
+  EXPECT_THAT(result.launch.notes, Contains(HasSubstr("hints to the caches are ignored")));
+}
+
 using Lines = FrontEndTest;
 
 TEST_F(Lines, CodeFromCudasHeadersIsChargedToItsCaller) {

@@ -96,7 +96,9 @@ std::string FrontEndTest::error_of(const std::string& text, const KernelOptions&
 }
 
 Traffic traffic_of(const KernelResult& result, Space space, Operation op) {
-  return result.total_if([&](const Site& site, const SiteTraffic&) { return site.space == space && site.op == op; });
+  return result.total_if([&](const Site& site, const SiteTraffic&) {
+    return site.space == space && site.op == op && !site.hints.prefetch;
+  });
 }
 
 Widths widths_of(const KernelResult& result, Space space, Operation op) {

@@ -53,6 +53,7 @@ class FrontEndTest : public testing::Test {
   std::map<std::string, std::optional<std::string>> saved_;
 };
 
+/// Without prefetches, like the counters of L1.
 Traffic traffic_of(const KernelResult& result, Space space, Operation op);
 /// Requests by width in bytes.
 using Widths = std::map<unsigned, std::uint64_t>;

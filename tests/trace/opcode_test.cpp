@@ -68,5 +68,13 @@ TEST(Opcode, OnlyTheWholeFirstPieceNamesIt) {
   EXPECT_EQ(decode_opcode("LDGX").kind, Opcode::Kind::kUnknown);
 }
 
+TEST(Opcode, ReadsCarryTheirHints) {
+  EXPECT_EQ(decode_opcode("LDGSTS.E.BYPASS.LTC128B.128").hints, CacheHints{.l2_fetch = 128});
+  EXPECT_EQ(decode_opcode("LDG.E.NA.LTC256B.128.CONSTANT").hints, (CacheHints{256, L1Priority::kNoAllocate}));
+  EXPECT_EQ(decode_opcode("LDG.E.EL").hints, CacheHints{.l1 = L1Priority::kEvictLast});
+  EXPECT_EQ(decode_opcode("LDG.E.LTC64B").hints, CacheHints{});
+  EXPECT_EQ(decode_opcode("STG.E.NA").hints, CacheHints{});
+}
+
 }  // namespace
 }  // namespace warpsim::trace

@@ -46,6 +46,18 @@ TEST(RoundTrip, BothFormsKeepTheMarkOfAWarpGroupsOperand) {
     EXPECT_TRUE(launches_in(written({original.at(0).get()}, form)).at(0)->launch().sites.at(0).warpgroup);
 }
 
+TEST(RoundTrip, BothFormsKeepHintsWhichAlsoTellTypedSitesApart) {
+  const Workloads original = launches_in(
+      "warpsim-trace 1\nkernel k grid=1,1,1 block=32,1,1\nblock 0\n"
+      "load 0\nload 0 fetch=256 l1=no_allocate\nload 0 prefetch=l2\n");
+  for (const TraceForm form : {TraceForm::kBinary, TraceForm::kText}) {
+    const std::vector<Site> sites = launches_in(written({original.at(0).get()}, form)).at(0)->launch().sites;
+    EXPECT_EQ(sites.at(0).hints, CacheHints{});
+    EXPECT_EQ(sites.at(1).hints, (CacheHints{.l2_fetch = 256, .l1 = L1Priority::kNoAllocate}));
+    EXPECT_EQ(sites.at(2).hints, CacheHints{.prefetch = true});
+  }
+}
+
 TEST(BinaryForm, AFileOfVersion1StillReads) {
   const Workloads read = launches_in(version_1_file());
   expect_every_field(read);

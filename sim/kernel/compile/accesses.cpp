@@ -62,6 +62,7 @@ class AccessTranslator {
       Site copy = builder_.kernel.launch.sites[site];
       copy.space = space;
       copy.cache = CacheOperator::kDefault;
+      copy.hints = {};
       entry->second = builder_.kernel.add_site(copy);
     }
     return entry->second;

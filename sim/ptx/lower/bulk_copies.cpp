@@ -68,18 +68,32 @@ void lower_transfer(Lowering& out) {
   if (loads) MemoryBarrier(out, out.operand(3)).complete_load(bytes);
 }
 
+void lower_bulk_prefetch(Lowering& out) {
+  if (out.has("tensor")) return out.note(std::string(kHintsAreIgnored));
+  Place place = global_place_of(out, out.operand(0));
+  place.access.unchecked = true;
+  const ir::Operand bytes = out.read(1, Type::kU32);
+  check_length(out, bytes);
+  // With no shared side, its rows are the lines themselves.
+  const ir::Operand rows = out.compute(Op::kAdd, Type::kU64, {place.base, immediate(place.access.offset)});
+  Step& step = emit_access(out, Op::kBulkCopy, Type::kU32, place, {}, {rows, bytes});
+  step.counted = {Operation::kLoad, kBulkUnitBytes, CacheOperator::kBulk, {.prefetch = true}};
+  step.fence = step.fixed = true;
+}
+
 }  // namespace
 
 bool lower_bulk_copy(Lowering& out) {
   if (out.opcode() != "cp" || !out.has("bulk")) return false;
   if (out.has("prefetch")) {
-    out.note(std::string(kHintsAreIgnored));
+    lower_bulk_prefetch(out);
   } else if (out.has("commit_group") || out.has("wait_group")) {
     // These groups hold only stores, which no warp waits for, and are apart from those of cp.async.
     out.emit(Op::kOpaque, Type::kU32).fence = true;
   } else {
     lower_transfer(out);
   }
+  note_ignored_hints(out);
   return true;
 }
 

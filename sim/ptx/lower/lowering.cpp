@@ -236,8 +236,13 @@ void Lowering::write_opaque(const Operand& whole) {
 
 void Lowering::trap(const std::string& message) { emit(Op::kTrap, Type::kU32).code.text = message; }
 
+ir::Operand Lowering::and_guard(ir::Operand predicate) {
+  if (!statement_->guard) return predicate;
+  return compute(Op::kAnd, Type::kPred, {predicate, read(*statement_->guard, Type::kPred)});
+}
+
 void Lowering::trap_if(ir::Operand predicate, const std::string& message) {
-  if (statement_->guard) predicate = compute(Op::kAnd, Type::kPred, {predicate, read(*statement_->guard, Type::kPred)});
+  predicate = and_guard(predicate);
   trap(message);
   last().guard = predicate;
   last().guard_negated = false;

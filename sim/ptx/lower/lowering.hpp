@@ -82,6 +82,8 @@ class Lowering : public Emitter {
   /// count as used.
   void write_opaque(const Operand& whole);
   void trap(const std::string& message);
+  /// Whether `predicate` and the statement's own guard both hold.
+  ir::Operand and_guard(ir::Operand predicate);
   /// For the threads that also pass the statement's guard.
   void trap_if(ir::Operand predicate, const std::string& message);
   /// Goes before a loop or a call, whose own branches take no notice of the guard.
@@ -153,7 +155,10 @@ ir::BufferId parameter_buffer(Lowering& out, const std::string& name);
 /// The operation of an atomic or a reduction.
 ir::Combine combine_of(const Lowering& out);
 
-inline constexpr std::string_view kHintsAreIgnored = "Prefetches and other hints to the caches are ignored.";
+inline constexpr std::string_view kHintsAreIgnored =
+    "Some hints to the caches are ignored, such as L2's eviction policies.";
+/// Of an access.
+void note_ignored_hints(Lowering& out);
 
 /// The base of `[base+offset]`, and an Access with the offset and the space that the statement names.
 struct Place {

@@ -29,6 +29,16 @@ CacheOperator cache_operator(const Lowering& out) {
   return out.has("ca") ? CacheOperator::kAll : CacheOperator::kDefault;
 }
 
+/// For a read of global memory.
+CacheHints hints_of(const Lowering& out) {
+  CacheHints hints;
+  if (out.has("L2::128B")) hints.l2_fetch = 128;
+  if (out.has("L2::256B")) hints.l2_fetch = 256;
+  if (out.has("L1::evict_last")) hints.l1 = L1Priority::kEvictLast;
+  if (out.has("L1::no_allocate")) hints.l1 = L1Priority::kNoAllocate;
+  return hints;
+}
+
 unsigned checked_width(const Lowering& out, std::uint64_t bytes) {
   if (bytes > 32 || !std::has_single_bit(bytes)) out.fail("an access moves 1, 2, 4, 8, 16 or 32 bytes");
   return bytes;
@@ -61,6 +71,23 @@ void lower_load_or_store(Lowering& out) {
   const bool cached = place.access.space == Space::kGlobal || place.access.space == Space::kLocal;
   step.counted = {load ? Operation::kLoad : Operation::kStore, width,
                   cached ? cache_operator(out) : CacheOperator::kDefault};
+  if (load && place.access.space == Space::kGlobal) step.counted->hints = hints_of(out);
+}
+
+/// Hopper takes one for L1 no further than one for L2. Its address need not be valid.
+void lower_prefetch(Lowering& out) {
+  if (out.has("tensormap") || out.has("const") || out.has("param") || out.has("local"))
+    return out.note(std::string(kHintsAreIgnored));
+  Place place = global_place_of(out, out.operand(0));
+  place.access.unchecked = true;
+  const ir::Operand address = out.compute(Op::kAdd, Type::kU64, {place.base, immediate(place.access.offset)});
+  const ir::Operand global = out.compare(Type::kU64, address, ir::kLess, immediate(kGlobalAddressLimit));
+  const ir::Operand guard = out.and_guard(global);
+  Step& step = emit_access(out, Op::kLoad, Type::kU8, place, {}, {});
+  step.code.guard = guard;
+  step.code.guard_negated = false;
+  step.counted = {.width = 1, .hints = {.prefetch = true}};
+  step.fixed = true;
 }
 
 /// A vector or a packed pair is one request, but an update for each element.
@@ -120,8 +147,8 @@ void lower_async_copy(Lowering& out) {
                      : out.read(3, Type::kU32);
   }
   const ir::Operand shared = out.compute(Op::kAdd, Type::kU32, {to.base, immediate(to.access.offset)});
-  emit_access(out, Op::kAsyncCopy, Type::kU32, from, {}, {shared, bytes_read}).counted = {Operation::kAsyncCopy, width,
-                                                                                          cache_operator(out)};
+  emit_access(out, Op::kAsyncCopy, Type::kU32, from, {}, {shared, bytes_read}).counted = {
+      Operation::kAsyncCopy, width, cache_operator(out), hints_of(out)};
 }
 
 void lower_copy(Lowering& out) {
@@ -134,6 +161,13 @@ void lower_copy(Lowering& out) {
 }
 
 }  // namespace
+
+void note_ignored_hints(Lowering& out) {
+  const auto has = [&](std::string_view modifier) { return out.has(modifier); };
+  if (std::ranges::any_of(std::array{"L2::cache_hint", "L2::evict_first", "L2::evict_last", "L1::evict_unchanged"},
+                          has))
+    out.note(std::string(kHintsAreIgnored));
+}
 
 ir::Combine combine_of(const Lowering& out) {
   using enum ir::Combine;
@@ -203,7 +237,9 @@ bool lower_memory(Lowering& out) {
     lower_atomic(out);
   } else if (opcode == "cp") {
     lower_copy(out);
-  } else if (opcode == "prefetch" || opcode == "prefetchu" || opcode == "applypriority" || opcode == "discard") {
+  } else if (opcode == "prefetch") {
+    lower_prefetch(out);
+  } else if (opcode == "prefetchu" || opcode == "applypriority" || opcode == "discard") {
     out.note(std::string(kHintsAreIgnored));
   } else if (opcode == "tensormap" || opcode == "tcgen05") {
     throw Unsupported{"tensor maps and tensor memory are not modelled"};
@@ -212,6 +248,7 @@ bool lower_memory(Lowering& out) {
   } else {
     return false;
   }
+  note_ignored_hints(out);
   return true;
 }
 
