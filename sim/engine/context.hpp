@@ -11,6 +11,7 @@
 #include "sim/engine/crossbar.hpp"
 #include "sim/engine/ledger.hpp"
 #include "sim/engine/observer.hpp"
+#include "sim/engine/read_merge.hpp"
 #include "sim/engine/routing.hpp"
 #include "sim/engine/shape_cache.hpp"
 #include "sim/engine/write_buffer.hpp"
@@ -52,6 +53,7 @@ struct alignas(64) Worker {
       : tally(ledger, context.paths),
         shapes(context.gpu, *context.arena),
         outbox(*context.arena),
+        merge(context.gpu),
         slice_atomics(context.gpu.l2.slices) {}
 
   Burst burst;
@@ -59,6 +61,7 @@ struct alignas(64) Worker {
   ShapeCache shapes;
   Outbox outbox;
   std::vector<std::span<Packet>> delivery;
+  ReadMerge merge;  ///< Of the delivery.
   /// For the L1 of the SM that it will probably run next.
   Trickle next_tags, next_written;
   WriteLog writes;  ///< Of the SM that it is running.

@@ -48,7 +48,7 @@ class CrossbarPort {
   CrossbarPort(const LaunchContext& context, unsigned sm, const SectoredCache& l2)
       : context_(context),
         l2_(l2),
-        merge_(context.gpu),
+        tickets_(context.gpu),
         gpc_(Topology(context.gpu).gpc_of(sm)),
         near_(Topology(context.gpu).partition_of(sm) << Packet::kNearShift),
         drift_(static_cast<unsigned>(context.gpu.sm.warp_drift * kWhole)),
@@ -62,7 +62,7 @@ class CrossbarPort {
     epoch_start_ = epoch.start;
     miss_latency_ = epoch.miss_latency;
     queue_ = epoch.queue;
-    reader_ = merge_.reader(epoch.number, gpc_);
+    reader_ = tickets_.reader(epoch.number, gpc_);
     write_buffer_.start_epoch();
     worker.writes.clear();
   }
@@ -88,8 +88,8 @@ class CrossbarPort {
     Reads(CrossbarPort& port, const Flight& flight)
         : port_(port),
           flight_(flight),
-          sender_(port.sender<kUsual>(flight, unsigned{flight.issuer.has_waited} * Packet::kInStep)),
-          ticket_(ReadMerge::ticket(port.reader_, flight.now - port.epoch_start_)),
+          sender_(port.sender<kUsual>(flight, 0)),
+          ticket_(ReadTickets::ticket(port.reader_, flight.now - port.epoch_start_ + flight.issuer.skew)),
           port_free_(std::max(port.read_port_free_, flight.now)),
           arrival_(flight.issuer.arrival) {}
     Reads(const Reads&) = delete;
@@ -231,13 +231,13 @@ class CrossbarPort {
 
   const LaunchContext& context_;
   SectoredCache l2_;
-  ReadMerge merge_;
+  ReadTickets tickets_;
   unsigned gpc_, near_;
   unsigned drift_;  ///< sm.warp_drift, in parts of kWhole.
   Cycle epoch_start_ = 0;
   unsigned miss_latency_ = 0;
   MemoryQueue queue_;
-  std::uint32_t reader_ = 0;  ///< For ReadMerge.
+  std::uint32_t reader_ = 0;  ///< For ReadTickets.
   Cycle read_port_free_ = 0;
   WriteBuffer write_buffer_;
 };

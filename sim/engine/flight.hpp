@@ -11,7 +11,8 @@ struct Issuer {
   Cycle arrival = 0;      ///< When all of its loads so far are back.
   std::uint8_t warp = 0;  ///< In its block.
   std::uint8_t slot = 0;  ///< In the SM.
-  bool has_waited = false;
+  /// How much later than in another SM this turn might really come. It only decides which reads merge.
+  std::uint16_t skew = 0;
   std::uint16_t favour = 0;       ///< CrossbarPort::favour_of() its slot.
   std::uint16_t start_delay = 0;  ///< After its block.
 };

@@ -2,10 +2,11 @@
 
 #include <array>
 #include <atomic>
+#include <unordered_set>
 #include <utility>
+#include <vector>
 
 #include "sim/core/instruction_set.hpp"
-#include "sim/engine/read_merge.hpp"
 #include "sim/engine/topology.hpp"
 
 namespace warpsim {
@@ -20,7 +21,6 @@ class Visit {
       : spec_(context.gpu.l2),
         cache_(cache.local_copy<kUsual, kKind>()),
         topology_(context.gpu),
-        merge_(context.gpu),
         rule_{kUsual ? WritePolicy::kBack : spec_.write, kUsual || spec_.write_allocate},
         writes_always_hit_(spec_.writes_always_hit),
         observer_(kUsual ? nullptr : context.observer),
@@ -45,6 +45,7 @@ class Visit {
         serve(packet);
       }
     }
+    take_back(worker_.merge.settle());
     worker_.load += load_;
   }
 
@@ -117,12 +118,7 @@ class Visit {
     TagAccess access = whole_sectors(packet, sets_.near, packet.sectors());
     const bool whole_line = !kPlain && packet.is(Packet::kWholeLine);
     (whole_line ? cache_.fetching_whole_lines() : cache_).read(access, drain(), [&](Lookup& near) {
-      if (!near.tag_hit) {
-        near.slot.stamp() = merge_.first(packet.detail, access.sectors);
-      } else if (merge_.joins(near.slot.stamp(), packet.detail, access.sectors, packet.is(Packet::kInStep),
-                              near.missed != 0)) {
-        return;
-      }
+      worker_.merge.note(near.slot.stamp(), packet, near.tag_hit, near.fetched);
       ++load_.reads;
       ++tally_[packet.row].l2_read_requests;
       fetched = finish_read<kPlain>(packet, access, near, &Traffic::l2_reads, &Traffic::l2_read_hits);
@@ -138,6 +134,22 @@ class Visit {
     }
     ++load_.read_misses;
     fetch<kPlain>(packet, fetched);
+  }
+
+  void take_back(std::span<const Packet* const> merged) {
+    for (const Packet* packet : merged) {
+      Traffic& traffic = tally_[packet->row];
+      const unsigned sectors = count_sectors(widen(packet->sectors(), spec_.sector));
+      --traffic.l2_read_requests;
+      traffic.l2_reads -= sectors;
+      traffic.l2_read_hits -= sectors;
+    }
+    load_.reads -= merged.size();
+    if (kUsual || observer_ == nullptr) return;
+    const std::unordered_set<const Packet*> unseen(merged.begin(), merged.end());
+    for (const auto& [packet, event] : events_) {
+      if (!unseen.contains(packet)) observer_->on_lookup(event);
+    }
   }
 
   /// It passes the near partition, and goes no further if that has the line, but leaves no copy there.
@@ -174,7 +186,7 @@ class Visit {
   /// Returns what is to be fetched from the next level.
   template <bool kPlain>
   SectorMask finish_read(const Packet& packet, const TagAccess& access, const Lookup& lookup,
-                         std::uint64_t Traffic::*reads, std::uint64_t Traffic::*hits) const {
+                         std::uint64_t Traffic::*reads, std::uint64_t Traffic::*hits) {
     if (!kPlain && packet.is(Packet::kEvictFirst)) cache_.evict_first(access, lookup.slot);
     announce(packet, access, lookup);
     Traffic& traffic = tally_[packet.row];
@@ -248,7 +260,7 @@ class Visit {
     cache_.write(bytes_of(packet, sets_.near), {WritePolicy::kEvict, false}, packet.row, drain());
   }
 
-  void announce(const Packet& packet, const TagAccess& access, const Lookup& lookup) const {
+  void announce(const Packet& packet, const TagAccess& access, const Lookup& lookup) {
     if constexpr (kUsual) return;
     if (observer_ == nullptr) return;
     CacheEvent event = describe_lookup(cache_, access, lookup);
@@ -259,13 +271,12 @@ class Visit {
     event.allocation = ledger_.row(packet.row).allocation;
     event.write = packet.is(Packet::kWrite | Packet::kAtomic);
     event.crossed = event.unit != packet.near();
-    observer_->on_lookup(event);
+    events_.emplace_back(&packet, event);
   }
 
   const L2Spec& spec_;
   SectoredCache cache_;
   Topology topology_;
-  ReadMerge merge_;
   WriteRule rule_;
   bool writes_always_hit_;
   Observer* observer_;
@@ -274,8 +285,9 @@ class Visit {
   AlignedTraffic* tally_;
   Sets sets_;  ///< Of the packet being served.
   MemoryLoad load_;
-  std::size_t served_ = 0;  ///< These two only for an observer.
+  std::size_t served_ = 0;  ///< These three only for an observer.
   std::uint64_t request_ = 0;
+  std::vector<std::pair<const Packet*, CacheEvent>> events_;  ///< Held until it is known which reads merged.
 };
 
 template <CacheKind kKind>

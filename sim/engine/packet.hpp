@@ -17,12 +17,9 @@ struct Packet {
     kAtomic = 1 << 5,
     kSystem = 1 << 6,
     kEvictFirst = 1 << 7,
-    /// From a warp that has waited for loads before. Merged replies reach their SMs together, so warps that keep
-    /// reading the same lines fall into step, and merge far more often than their clocks here would suggest.
-    kInStep = 1 << 8,
-    kMasked = 1 << 9,      ///< Not all bytes of its sectors are meant: see PacketPage.
-    kWholeLine = 1 << 10,  ///< A read whose miss fetches all of the line.
-    kPrefetch = 1 << 11,   ///< Brings the line to its home partition, and gets no reply.
+    kMasked = 1 << 8,     ///< Not all bytes of its sectors are meant: see PacketPage.
+    kWholeLine = 1 << 9,  ///< A read whose miss fetches all of the line.
+    kPrefetch = 1 << 10,  ///< Brings the line to its home partition, and gets no reply.
     /// Both: the other line of a 256-byte fetch, which costs nothing if it is there already.
     kPartner = kWholeLine | kPrefetch,
   };
@@ -31,7 +28,7 @@ struct Packet {
   /// From the top: the tag, the SM's partition, the flags and the sectors.
   std::uint64_t header;
   std::uint32_t row;  ///< In the Ledger.
-  /// A read's ticket for ReadMerge. A write also stands for its site's later ones to that line from that SM in this
+  /// A read's ticket from ReadTickets. A write also stands for its site's later ones to that line from that SM in this
   /// epoch, which are sure to find it: this counts them all in its upper half, and their sectors in the lower.
   std::uint32_t detail;
 

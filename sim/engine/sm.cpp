@@ -15,6 +15,8 @@ constexpr std::uint64_t kIssueSteps = 256;
 constexpr unsigned kMostBurstsInTurn = 4;
 /// Cycles past the epoch's end, which keeps its packets within bounds.
 constexpr unsigned kMostOverrun = 1024;
+/// A part of the time that a read's ticket can tell.
+constexpr Cycle kMostSkew = 2048;
 
 }  // namespace
 
@@ -69,7 +71,6 @@ void Sm::start(const Arrival& arrival) {
   for (Warp& warp : std::span(warps_).subspan(std::size_t{arrival.slot} * warps_per_block_, warps_per_block_)) {
     warp.block = arrival.block;
     warp.arrival = 0;
-    warp.has_waited = false;
     ready_.add(warp.slot, start + warp.start_delay);
   }
 }
@@ -130,6 +131,8 @@ Sm::Turn Sm::prolong(Turn turn, Warp& warp, Worker& worker) {
 void Sm::issue_turn(Warp& warp, Worker& worker) {
   const Burst& burst = worker.burst;
   warp.home->advanced = true;
+  // Here every SM takes its warps in one order. Real ones do not, so a turn's time is as unsure as its wait was long.
+  warp.skew = scatter(now_ << 8 | index_, std::min(now_ - ready_since_, kMostSkew));
   Turn turn{issue_burst(warp, worker, now_), burst.instructions};
   if (has_locals_) [[unlikely]]
     turn = prolong(turn, warp, worker);
@@ -142,7 +145,6 @@ void Sm::issue_turn(Warp& warp, Worker& worker) {
   const Cycle own = turn.instructions * instruction_latency_;
   const Cycle done = std::max(now_, begin + own);
   if (burst.stop == Stop::kWait) {
-    warp.has_waited = true;
     ready_.add(warp.slot, std::max(done, warp.arrival + own));
   } else if (burst.stop == Stop::kExit) {
     retire(warp, std::max(done, warp.arrival));

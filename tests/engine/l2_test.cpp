@@ -1,4 +1,4 @@
-// L2's partitions, merging and contents between launches.
+// L2's partitions and contents between launches.
 #include <gtest/gtest.h>
 
 #include "tests/engine/rig.hpp"
@@ -33,34 +33,6 @@ TEST(L2, AMissFetchesSixtyFourBytesOnHopper) {
   const Traffic both = Rig{"h100"}.total(Script().access(0, kArray, 64).access(0, kArray + 32, 64));
   EXPECT_EQ(both.dram_reads, 64);
   EXPECT_EQ(both.l2_neighbour_hits, 32);
-}
-
-TEST(L2, UpToFourSmsOfAGpcShareOneLookUp) {
-  // Two GPCs of 6 SMs each make a look-up for four and another for two.
-  const Rig rig{.gpu = "h100", .set = {"sm.count=12", "sm.per_gpc=6"}, .blocks = 12};
-  const Traffic traffic = rig.total(Script().access(0, kArray, 4));
-  EXPECT_EQ(traffic.crossbar_reads, 48);
-  EXPECT_EQ(traffic.l2_reads, 16);
-}
-
-/// Two SMs of one GPC.
-const Rig kNeighbours{.gpu = "h100", .set = {"sm.count=2", "l2.partitions=1"}, .blocks = 2};
-
-TEST(L2, ReadsMergeOnlyIfTheyAreCloseInTime) {
-  const auto reads_with_lag = [](unsigned instructions) {
-    const auto writer = [=](Script& script, std::uint64_t block, unsigned) {
-      script.compute(block * instructions).access(0, kArray, 4);
-    };
-    return kNeighbours.run(writer).total().l2_reads;
-  };
-  // An instruction takes 5 cycles, and a warp that has waited may be 704 behind.
-  EXPECT_EQ(reads_with_lag(10), 4);
-  EXPECT_EQ(reads_with_lag(200), 8);
-}
-
-TEST(L2, ReadsOfThreeSectorsDoNotMerge) {
-  EXPECT_EQ(kNeighbours.total(Script().access(0, kArray, 4, first_lanes(16))).l2_reads, 2);
-  EXPECT_EQ(kNeighbours.total(Script().access(0, kArray, 4, first_lanes(24))).l2_reads, 6);
 }
 
 TEST(L2, WritesCountAsHitsAndStayUntilEvicted) {

@@ -29,7 +29,7 @@ TABLE = re.compile(r"^\| Mean error .*?\n\n", re.MULTILINE | re.DOTALL)
 PUBLISHED = ["h100/probes", "h100/mechanisms", "h100/apps", "h100/own", "h100/spills", "h100/bulk"]
 PUBLISHED += ["h100/shared_sectors", "h100/hints", "h100/suites", "h100/unseen", "h200/unseen"]
 HALVES = {"": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
-PLOTTED = {"h100/apps": 0, "h100/own": 0, "h100/suites": 1, "h100/unseen": 1, "h200/unseen": 1}
+PLOTTED = {"h100/apps": 0, "h100/own": 0, "h100/suites": 0, "h100/unseen": 1, "h200/unseen": 1}
 SERIES = ["fitted on", "held out"]
 
 
