@@ -1,6 +1,7 @@
 #include "sim/engine/sampling/estimate.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 #include "sim/core/error.hpp"
@@ -42,13 +43,14 @@ Background background_of(const Gpu& gpu, const SampleRun& run, const Extrapolati
   return background;
 }
 
-bool shares_in_l2(const Traffic& whole) { return ratio(whole.dram_reads, whole.crossbar_reads) < 0.75; }
+bool shares_in_l2(const Traffic& whole) { return ratio(whole.dram_reads, whole.crossbar_reads) < 0.9; }
 
-/// Whether the loops' data comes from DRAM several times, though blocks share it in L2. How often then depends on when
-/// the blocks drift out of each other's reach, which shortened loops can miss even if the windows agree.
-bool hangs_on_drift(const ScaleModel& model, const Traffic& whole) {
-  return model.l2_scale > 1 && static_cast<double>(whole.dram_reads) * kSectorBytes > 3 * model.shrunken_bytes &&
-         shares_in_l2(whole);
+/// Whether data comes from DRAM several times, though blocks share it in L2. How often then depends on when the blocks
+/// drift out of each other's reach, which a sample can miss even if its windows agree.
+bool hangs_on_drift(const Gpu& gpu, const Census& census, const ScaleModel& model, const Traffic& whole) {
+  const std::vector<double> extents = extents_of(gpu, census);
+  const double bytes = model.l2_scale > 1 ? model.shrunken_bytes : std::reduce(extents.begin(), extents.end());
+  return static_cast<double>(whole.dram_reads) * kSectorBytes > 3 * bytes && shares_in_l2(whole);
 }
 
 /// Whether blocks share much less in the last window than in the first. No part of the grid then stands for the rest.
@@ -96,7 +98,7 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
   return {.result = std::move(result),
           .spread = spread,
           .unseen_sectors = estimate.unseen_sectors,
-          .hangs_on_drift = hangs_on_drift(model, whole),
+          .hangs_on_drift = hangs_on_drift(gpu, census, model, whole),
           .drifts_slowly = drifts_slowly(gpu, census, plan, run)};
 }
 
@@ -160,7 +162,8 @@ class Estimator {
 
     // Blocks keep step differently in shortened loops, so what they share is better seen in a few whole waves. Those
     // cannot speak for later blocks that use other data.
-    if (plan.shortens_loops() && shares_in_l2(first.result.total()) && !first.drifts_slowly && (trusted || !brief)) {
+    const bool hangs_on_step = plan.shortens_loops() && shares_in_l2(first.result.total());
+    if (hangs_on_step && !first.drifts_slowly && (trusted || !brief)) {
       const std::optional<Plan> opening =
           make_opening(census_, trusted ? threshold_ : work, work, first.hangs_on_drift);
       if (opening && waves_are_alike(gpu_, options_, workload_, census_, plan, team_)) {
@@ -168,7 +171,8 @@ class Estimator {
         if (second.unseen_sectors <= first.unseen_sectors) return std::move(second.result);
       }
     }
-    if (trusted) return std::move(first.result);
+    // Windows of shortened loops can agree in being wrong about that.
+    if (trusted && !hangs_on_step) return std::move(first.result);
 
     const Loops loops = plan.shortens_loops() ? Loops::kShortened : Loops::kWhole;
     const std::optional<Plan> larger = make_plan(census_, work, kWindowsOfSecondSample, loops);
