@@ -111,8 +111,8 @@ struct L2Spec : CacheSpec {
   unsigned slices = 1;
   unsigned partitions = 1;
   unsigned partition_granule = 4096;  ///< Consecutive bytes with the same home partition.
-  /// Reads of just the same sectors from one GPC become one look-up, up to this many, if they are at most `merge_cycles`
-  /// apart while the line is being filled, or `merge_hit_cycles` apart later.
+  /// Reads of just the same sectors from one GPC become one look-up, up to this many, if they are at most
+  /// `merge_cycles` apart while the line is being filled, or `merge_hit_cycles` apart later.
   unsigned merged_reads = 1, merge_cycles = 0, merge_hit_cycles = 96;
   bool writes_always_hit = false;  ///< Otherwise a write counts as a hit only if its tag was there.
   /// Not the kernel's: sectors that every launch looks up, and dirty ones that a launch which fills L2 pushes out.
