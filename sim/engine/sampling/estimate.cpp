@@ -177,7 +177,7 @@ class Estimator {
     const Loops loops = plan.shortens_loops() ? Loops::kShortened : Loops::kWhole;
     const std::optional<Plan> larger = make_plan(census_, work, kWindowsOfSecondSample, loops);
     const bool settles_it = larger && larger->roles() > plan.roles() && !plan.shortens_loops();
-    if (settles_it || !brief) return larger ? sample_again(*larger).result : std::move(first.result);
+    if (settles_it || trusted || !brief) return larger ? sample_again(*larger).result : std::move(first.result);
     empty_l2();
     return std::nullopt;
   }
