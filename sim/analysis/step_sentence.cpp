@@ -18,6 +18,7 @@ std::string who_does_what(const Step& step, const Site& site) {
   std::string_view verb = is_store(site.op) ? "stores" : "loads";
   if (is_atomic(site.op)) verb = "atomically updates";
   if (site.op == Operation::kAsyncCopy) verb = "copies";
+  if (site.hints.prefetch) verb = "prefetches";
   const std::string what = site.text.empty() ? fmt::format("{} memory", name_of(site.space)) : '`' + site.text + '`';
   const int lanes = std::popcount(step.mask);
   return fmt::format("Warp {} of block {} {} {}{}", step.warp, step.block, verb, what,
@@ -94,6 +95,7 @@ std::string bank_story(Wavefronts wavefronts) {
 std::string request_sentence(const Step& step, const Site& site, const StepFacts& facts) {
   const std::string opening = who_does_what(step, site);
   if (site.space == Space::kShared) return fmt::format("{}: {}.", opening, bank_story(facts.wavefronts));
+  if (site.hints.prefetch) return opening + ": its whole lines come to L2, and no further.";
 
   const auto first_in_l2 = std::ranges::find(step.lookups, CacheLevel::kL2, &StepLookup::level);
   const Lookups in_sm(step.lookups.begin(), first_in_l2), in_l2(first_in_l2, step.lookups.end());

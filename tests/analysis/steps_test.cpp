@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "sim/analysis/step_sentence.hpp"
 #include "tests/analysis/simulated.hpp"
 
 namespace warpsim::test {
@@ -37,6 +38,11 @@ TEST(Steps, TellStoresAtomicsAndBanks) {
 TEST(Steps, TellWhenALoadBypassesL1) {
   EXPECT_THAT(sentences("float a[32]; a[lane]; a[lane];", load_gpu("gtx680").gpu).at(1),
               EndsWith("it bypasses L1; L2 hits."));
+}
+
+TEST(Steps, TellAPrefetchFromALoad) {
+  EXPECT_EQ(analysis::step_sentence({.mask = kAllLanes}, {.text = "a[i]", .hints = {.prefetch = true}}, {}),
+            "Warp 0 of block 0 prefetches `a[i]`: its whole lines come to L2, and no further.");
 }
 
 TEST(Steps, TellWhichLinesAFullPoolGivesUp) {
