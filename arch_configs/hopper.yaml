@@ -55,7 +55,7 @@ l2:
   dirty_ways: !fitted 8
   partial_ways: !fitted 3
   merged_reads: !measured 4
-  merge_cycles: !measured 496  # all reads merge when 270 cycles apart, half when 470, and few when 570
+  merge_cycles: !measured 496  # all reads merge when about 300 cycles apart, half when 500, and few when 600
   merge_hit_cycles: !measured 96
   writes_always_hit: !measured true
   background_sectors: !measured 44000  # 42,720 are memory barriers: four for each SM and slice, and 480 more

@@ -57,18 +57,13 @@ void Footprint::add(const Lanes& addresses, LaneMask mask, unsigned width) {
 }
 
 void Footprint::add_atomics(const Lanes& addresses, LaneMask mask, unsigned width) {
-  std::array<LaneMask, kTagBanks> waiting{};
-  std::array<std::uint8_t, kWarpSize> bank{};
-  for_each_bit(mask, [&](unsigned lane) {
-    bank[lane] = tag_bank(addresses[lane] / kLineBytes);
-    waiting[bank[lane]] |= 1U << lane;
-  });
+  std::array<LaneMask, kTagBanks> lanes_in_bank{};
+  for_each_bit(mask, [&](unsigned lane) { lanes_in_bank[tag_bank(addresses[lane] / kLineBytes)] |= 1U << lane; });
   const ByteMask::Word word(width);
   for (LaneMask left = mask; left != 0;) {
-    const unsigned leader = std::countr_zero(left);
-    LineAccess& packet = lines_[size_++] = {.line = addresses[leader] / kLineBytes};
+    LineAccess& packet = lines_[size_++] = {.line = addresses[std::countr_zero(left)] / kLineBytes};
     ByteMask claimed;
-    for_each_bit(left & waiting[bank[leader]], [&](unsigned lane) {
+    for_each_bit(left & lanes_in_bank[tag_bank(packet.line)], [&](unsigned lane) {
       const ByteMask own = word.at(addresses[lane] % kLineBytes);
       if (addresses[lane] / kLineBytes == packet.line && own.without(claimed).touched() != 0) {
         packet.bytes |= own;

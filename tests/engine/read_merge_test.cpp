@@ -35,7 +35,8 @@ TEST(ReadMerge, UpToFourSmsOfAGpcShareOneLookUp) {
   EXPECT_EQ(traffic.l2_read_requests, 4);
 }
 
-// Measured on an H100, as are those of the next test, with the kernels of traces/corpus/kernels/read_merging.cu.
+// Measured on an H100, as are those of the next test. In traces/corpus/h100/read_merging.jsonl the reads are further
+// apart, so that a sixth sometimes comes after the reply.
 TEST(ReadMerge, TakesJustTheSameSectors) {
   EXPECT_EQ(lookups_of("77"), 3);
   EXPECT_EQ(lookups_of("55"), 2);

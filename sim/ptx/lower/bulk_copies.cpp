@@ -58,7 +58,7 @@ void lower_transfer(Lowering& out) {
   const ir::Operand bytes = out.read(2, Type::kU32);
   check_length(out, bytes);
 
-  const ir::Operand tile = out.compute(Op::kAdd, Type::kU32, {shared.base, immediate(shared.access.offset)});
+  const ir::Operand tile = whole_address(out, shared, Type::kU32);
   Step& copy = emit_access(out, Op::kBulkCopy, Type::kU32, global, {}, {tile, bytes});
   const Operation op = loads ? Operation::kLoad : out.has("reduce") ? Operation::kReduction : Operation::kStore;
   copy.counted = {op, kBulkUnitBytes, CacheOperator::kBulk};
@@ -75,7 +75,7 @@ void lower_bulk_prefetch(Lowering& out) {
   const ir::Operand bytes = out.read(1, Type::kU32);
   check_length(out, bytes);
   // With no shared side, its rows are the lines themselves.
-  const ir::Operand rows = out.compute(Op::kAdd, Type::kU64, {place.base, immediate(place.access.offset)});
+  const ir::Operand rows = whole_address(out, place, Type::kU64);
   Step& step = emit_access(out, Op::kBulkCopy, Type::kU32, place, {}, {rows, bytes});
   step.counted = {Operation::kLoad, kBulkUnitBytes, CacheOperator::kBulk, {.prefetch = true}};
   step.fence = step.fixed = true;

@@ -170,6 +170,8 @@ Place place_of(Lowering& out, const Operand& address);
 Place shared_place_of(Lowering& out, const Operand& address);
 /// And for the global side of a copy, whose statement names both spaces.
 Place global_place_of(Lowering& out, const Operand& address);
+/// Its base plus its offset, as one value.
+ir::Operand whole_address(Lowering& out, const Place& place, Type type);
 /// An access at `place` with the statement's text. Its first operand is the address; `operands` follow.
 Step& emit_access(Lowering& out, Op op, Type type, const Place& place, std::vector<ir::Register> results = {},
                   std::vector<ir::Operand> operands = {});

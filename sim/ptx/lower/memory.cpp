@@ -80,7 +80,7 @@ void lower_prefetch(Lowering& out) {
     return out.note(std::string(kHintsAreIgnored));
   Place place = global_place_of(out, out.operand(0));
   place.access.unchecked = true;
-  const ir::Operand address = out.compute(Op::kAdd, Type::kU64, {place.base, immediate(place.access.offset)});
+  const ir::Operand address = whole_address(out, place, Type::kU64);
   const ir::Operand global = out.compare(Type::kU64, address, ir::kLess, immediate(kGlobalAddressLimit));
   const ir::Operand guard = out.and_guard(global);
   Step& step = emit_access(out, Op::kLoad, Type::kU8, place, {}, {});
@@ -146,7 +146,7 @@ void lower_async_copy(Lowering& out) {
                      ? out.compute(Op::kSelect, Type::kU32, {out.read(3, Type::kPred), immediate(0), bytes_read})
                      : out.read(3, Type::kU32);
   }
-  const ir::Operand shared = out.compute(Op::kAdd, Type::kU32, {to.base, immediate(to.access.offset)});
+  const ir::Operand shared = whole_address(out, to, Type::kU32);
   emit_access(out, Op::kAsyncCopy, Type::kU32, from, {}, {shared, bytes_read}).counted = {
       Operation::kAsyncCopy, width, cache_operator(out), hints_of(out)};
 }
@@ -218,6 +218,10 @@ Place global_place_of(Lowering& out, const Operand& address) {
   Place place = place_of(out, address);
   place.access = {.offset = place.access.offset};
   return place;
+}
+
+ir::Operand whole_address(Lowering& out, const Place& place, Type type) {
+  return out.compute(Op::kAdd, type, {place.base, immediate(place.access.offset)});
 }
 
 Step& emit_access(Lowering& out, Op op, Type type, const Place& place, std::vector<ir::Register> results,
