@@ -10,6 +10,7 @@ compute_capability: !documented 9.0
 sm:
   count: !documented 132
   per_gpc: !measured 16  # 8 GPCs of 16 or 18
+  singletons: !measured 8
   clock_mhz: !documented 1980
   instruction_latency: !fitted 5
   block_launch_cycles: !measured 1.4
@@ -20,7 +21,7 @@ l1:
   size: !documented 256KiB
   reserved: !measured 8KiB  # random reads hit in proportion to 256 KiB, less the carve-out, less this
   ways: !measured 4
-  hash: !fitted prime
+  hash: !measured hopper
   replacement: !measured fresh_first
   reread_ways: !measured 2
   pooled: !measured true

@@ -30,9 +30,10 @@ l1:
   line: !documented 128
   sector: !documented 32
   fetch: !documented 32
-  ways: !assumed 4  # these three as measured on Hopper
-  hash: !assumed prime
+  ways: !assumed 4  # these four as measured on Hopper
+  hash: !assumed hopper
   replacement: !assumed fresh_first
+  reread_ways: !assumed 2
   write: !measured through
   write_allocate: !measured true
   global_loads: !documented cached

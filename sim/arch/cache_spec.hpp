@@ -13,6 +13,7 @@ enum class IndexHash : std::uint8_t {
   kSpread,   ///< Consecutive lines, and lines at most fixed strides, fall evenly over the sets.
   kScatter,  ///< As if at random.
   kPrime,    ///< Modulo the largest prime up to the sets: lines at a fixed stride fill them in exact turns.
+  kHopper,   ///< The XOR of address bits that Hopper's L1 uses for its 512 sets, modulo the sets.
 };
 
 enum class Replacement : std::uint8_t {
@@ -20,7 +21,7 @@ enum class Replacement : std::uint8_t {
   kFifo,
   kPseudoLru,
   kRandom,
-  kFreshFirst,  ///< The oldest line that no read has hit, or else as LRU.
+  kFreshFirst,  ///< As LRU, but a new line goes in behind those that a hit protects.
 };
 
 enum class WritePolicy : std::uint8_t {
@@ -46,7 +47,8 @@ struct CacheSpec {
   /// the oldest is written back.
   unsigned dirty_ways = 1024, partial_ways = 1024;
   unsigned latency = 30;  ///< SM cycles from a load to its data, on a hit.
-  /// Under Replacement::kFreshFirst, the lines of a set that count as read again. Beyond that, the oldest is new again.
+  /// Under Replacement::kFreshFirst, a hit protects its line, and leaves one fewer than this of the set's newest
+  /// lines protected. With 2, the lines of the last two hits are protected.
   unsigned reread_ways = 1024;
   /// Whether there are tags for all of `size`, however little of it holds lines. Only for L1.
   bool pooled = false;

@@ -24,6 +24,7 @@ void add_sm(std::vector<Key>& keys, SmSpec& sm) {
   add_section(keys, "sm", {
     count_key("count", sm.count, {1, 1024}, "Streaming multiprocessors"),
     count_key("per_gpc", sm.per_gpc, {1, 1024}, "SMs that share a port of the crossbar"),
+    count_key("singletons", sm.singletons, {0, 1024}, "SMs of the first GPC that take their own turns at the first blocks"),
     real_key("clock_mhz", sm.clock_mhz, {1, 100'000}, "SM clock under load"),
     count_key("schedulers", sm.schedulers, {1, 16}, "Warp schedulers, each with its share of the registers"),
     count_key("instruction_latency", sm.instruction_latency, {1, 100}, "Mean cycles between one warp's instructions"),
@@ -53,7 +54,7 @@ void add_cache(std::vector<Key>& keys, const std::string& heading, CacheSpec& ca
     granule_key("sector", cache.sector, {32, 128}, "Bytes under one valid bit, and the unit of look-ups"),
     granule_key("fetch", cache.fetch, {32, 128}, "Bytes that a read miss brings in"),
     count_key("ways", cache.ways, {1, 1024}, "Lines in a set"),
-    choice_key("hash", cache.hash, "modulo xor_fold spread scatter prime", "How a line's address picks its set"),
+    choice_key("hash", cache.hash, "modulo xor_fold spread scatter prime hopper", "How a line's address picks its set"),
     choice_key("replacement", cache.replacement, "lru fifo pseudo_lru random fresh_first", "Which line of a full set goes"),
     count_key("victim_window", cache.victim_window, {1, 1024}, "LRU and FIFO evict any of this many oldest lines"),
     choice_key("write", cache.write, kWritePolicies, "What a store does to its line"),

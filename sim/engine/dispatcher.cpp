@@ -4,22 +4,27 @@
 #include <numeric>
 #include <tuple>
 
+#include "sim/engine/first_wave.hpp"
 #include "sim/memory/mixing.hpp"
 
 namespace warpsim {
 
-Dispatcher::Dispatcher(const Gpu& gpu, const Launch& launch)
+Dispatcher::Dispatcher(const Gpu& gpu, const Launch& launch, unsigned blocks_per_sm)
     : blocks_(launch.grid.count()),
-      spread_over_tpcs_(blocks_ <= gpu.sm.count / 2),
       cycles_per_block_(gpu.sm.block_launch_cycles),
+      first_turns_(gpu.sm.count),
       shuffled_(gpu.sm.count),
       places_(gpu.sm.count) {
   std::iota(shuffled_.begin(), shuffled_.end(), 0);
   std::ranges::stable_sort(shuffled_, {}, [](unsigned sm) { return scatter(sm, ~0U); });
   for (unsigned place = 0; place < gpu.sm.count; ++place) places_[shuffled_[place]] = place;
 
-  if (launch.gpu != gpu.product || launch.block_sms.size() != blocks_) return;
-  if (std::ranges::max(launch.block_sms) >= gpu.sm.count) return;
+  const bool recorded = launch.gpu == gpu.product && launch.block_sms.size() == blocks_ &&
+                        std::ranges::max(launch.block_sms) < gpu.sm.count;
+  const std::uint64_t slots = std::uint64_t{gpu.sm.count} * blocks_per_sm;
+  for (const unsigned sm : place_first_wave(gpu, recorded ? slots : std::min(slots, blocks_)))
+    first_turns_[sm].push_back(first_wave_++);
+  if (!recorded) return;
   recorded_.resize(gpu.sm.count);
   for (std::uint64_t block = 0; block < blocks_; ++block) recorded_[launch.block_sms[block]].push_back(block);
 }
@@ -27,10 +32,10 @@ Dispatcher::Dispatcher(const Gpu& gpu, const Launch& launch)
 void Dispatcher::offer(unsigned sm, unsigned nth, unsigned slot, Cycle free_since) {
   // Slots are refilled as they free up, so a busy GPU's consecutive blocks are rarely in one GPC.
   constexpr Cycle kSweepCycles = 8;
-  // A grid too small for the GPU gets one SM of each pair (a TPC).
-  if (spread_over_tpcs_ && recorded_.empty() && sm % 2 == 1) return;
-  const std::uint64_t sweep = free_since == 0 ? slot : free_since / kSweepCycles;
-  offers_.push_back({nth == 0 ? sweep : std::max(sweep, offers_.back().sweep + 1), sm});
+  if (free_since == 0 && slot >= first_turns_[sm].size()) return;
+  const std::uint64_t sweep = free_since == 0 ? first_turns_[sm][slot] : first_wave_ + free_since / kSweepCycles;
+  const bool follows = nth > 0 && !offers_.empty() && offers_.back().sm == sm;
+  offers_.push_back({follows ? std::max(sweep, offers_.back().sweep + 1) : sweep, sm});
 }
 
 void Dispatcher::dispatch(const Epoch& epoch, const Place& place, unsigned reserved_sweeps) {

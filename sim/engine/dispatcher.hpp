@@ -24,7 +24,7 @@ class Dispatcher {
   };
   using Place = std::function<void(unsigned sm, const Order& order)>;
 
-  Dispatcher(const Gpu& gpu, const Launch& launch);
+  Dispatcher(const Gpu& gpu, const Launch& launch, unsigned blocks_per_sm);
 
   /// These two leave out what has been taken from the reserve since it was made.
   [[nodiscard]] std::uint64_t dispatched() const { return next_ - returned_.size(); }
@@ -58,8 +58,10 @@ class Dispatcher {
 
   std::uint64_t blocks_, next_ = 0;
   std::vector<std::uint64_t> returned_;  ///< Blocks before `next_` that have not gone out, in order.
-  bool spread_over_tpcs_;
   double cycles_per_block_, clock_ = 0;
+  /// By SM and slot: its place in the first wave, unless the grid leaves it empty.
+  std::vector<std::vector<unsigned>> first_turns_;
+  unsigned first_wave_ = 0;
   std::vector<Offer> offers_;
   std::vector<std::deque<std::uint64_t>> recorded_;  ///< By SM.
 

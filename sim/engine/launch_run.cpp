@@ -46,7 +46,7 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
       context_(context_for(gpu, options, workload.launch(), observer)),
       ledger_(workload.launch()),
       barriers_(context_, ledger_, l2.cache()),
-      dispatcher_(gpu, workload.launch()),
+      dispatcher_(gpu, workload.launch(), context_.occupancy.blocks_per_sm),
       congestion_(gpu),
       workers_(observer != nullptr ? 1 : team.size()),
       replay_(workload.replay()),

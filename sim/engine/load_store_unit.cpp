@@ -79,15 +79,15 @@ void LoadStoreUnit::offer_sample(const Request& request, Channel& channel, const
     *sample = {issuer.block, issuer.warp, request.mask, hardware_addresses(channel, request)};
 }
 
-// Each warp slot has its own area, which the slot's next warp reuses. On an H100, frames conflict in L1 well before
-// they fill it, as they would not side by side. Where they lie is not known, so they are scattered.
+// Each warp slot has its own stack, which the slot's next warp reuses. They lie side by side, as measured on an H100.
 Address LoadStoreUnit::local_area(unsigned warp_slot, Address offset) const {
-  constexpr std::uint64_t kLargestFrame = 16 * kMiB;
-  constexpr unsigned kSpareLines = 4096;  // several times as many as any L1 has sets
+  // For a thread. The driver enlarges the stack to fit the frame, and keeps its own bytes above it.
+  constexpr std::uint64_t kLeastStack = kKiB, kDriverBytes = 576, kLargestFrame = 16 * kMiB;
   const std::uint64_t slot = std::uint64_t{sm_} * context_.gpu.sm.max_warps + warp_slot;
   const std::uint64_t frame = round_up(std::min(context_.launch.local_bytes, kLargestFrame), 4);
   if (offset >= frame) return 2 * kLocalBase + slot * kLargestFrame * kWarpSize;
-  return kLocalBase + slot * frame * kWarpSize + (slot * kSpareLines + scatter(slot, kSpareLines)) * kLineBytes;
+  const std::uint64_t stack = std::max(kLeastStack, round_up(frame, 16));
+  return kLocalBase + (slot * (stack + kDriverBytes) + stack - frame) * kWarpSize;
 }
 
 void LoadStoreUnit::access_local(Flight& flight, const Request& request, const ShapeCache::Entry*& latest) {

@@ -190,7 +190,7 @@ void SmCaches::read_tag(const Flight& flight, const SectoredCache& cache, const 
     Lookup lookup = cache.read(part, drain);
     finish(lookup);
     if (context_.observer != nullptr) announce(flight, cache, part, lookup, false);
-    if (flight.channel.path.hints.l1 == L1Priority::kEvictLast) cache.tags().touch(part.set, lookup.slot, true);
+    if (flight.channel.path.hints.l1 == L1Priority::kEvictLast) cache.tags().touch(part.set, lookup.slot);
     if (!flight.channel.path.evict_first) return;
     cache.evict_first(part, lookup.slot);
     // A register's last restore is marked so, and the lines of an earlier run will then have been the first to go.

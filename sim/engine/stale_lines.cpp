@@ -12,7 +12,7 @@ constexpr std::uint64_t kUnusedTags = std::uint64_t{1} << 46;
 
 /// Local lines do not: the next warp in the slot uses the same ones.
 bool gathers(TagArray::Slot slot) {
-  return !slot.is_fresh() && (slot.tag() < kLocalBase / kLineBytes || slot.tag() >= kUnusedTags);
+  return slot.is_protected() && (slot.tag() < kLocalBase / kLineBytes || slot.tag() >= kUnusedTags);
 }
 
 /// The next miss takes any others back.

@@ -26,7 +26,12 @@ class Topology {
   void assume_partitions(unsigned partitions) { partitions_ = partitions; }
 
   [[nodiscard]] unsigned gpcs() const { return gpcs_; }
-  [[nodiscard]] unsigned gpc_of(unsigned sm) const { return sm * gpcs_ / sms_; }
+  /// GPCs have whole pairs of SMs, and the last ones a pair more.
+  [[nodiscard]] unsigned gpc_of(unsigned sm) const {
+    const unsigned unit = sms_ % 2 == 0 && sms_ >= 2 * gpcs_ ? 2 : 1, units = sms_ / unit, least = units / gpcs_;
+    const unsigned small = gpcs_ - units % gpcs_;
+    return sm / unit < small * least ? sm / unit / least : (sm / unit + small) / (least + 1);
+  }
   [[nodiscard]] unsigned partition_of(unsigned sm) const {
     return gpcs_ < 2 * partitions_ ? sm * partitions_ / sms_ : gpc_of(sm) / 2 % partitions_;
   }

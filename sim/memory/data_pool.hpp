@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <numeric>
 
 #include "sim/memory/sectored_cache.hpp"
 
@@ -17,7 +18,11 @@ class DataPool {
   explicit DataPool(const SectoredCache& cache)
       : free_(cache.lines() < cache.tags().capacity() ? static_cast<std::int64_t>(cache.lines()) : kPlenty),
         spare_(static_cast<std::int64_t>(cache.lines() / kLinesPerSpare)),
-        sets_(cache.tags().used_sets()) {}
+        sets_(cache.tags().used_sets()),
+        step_(spread(1, sets_)) {
+    free_ += spare_ / 2;
+    while (std::gcd(step_, sets_) != 1) ++step_;
+  }
 
   /// After each look-up.
   void count(const Lookup& lookup) { free_ -= lookup.lines_gained(); }
@@ -29,7 +34,7 @@ class DataPool {
     DataPool pool = *this;  // for the processor's registers
     while (pool.free_ < spare_) {
       const unsigned set = pool.next_set();
-      if (const TagArray::Slot slot = tags.spare_line(set)) [[likely]] {
+      if (const TagArray::Slot slot = tags.oldest(set)) [[likely]] {
         leaves(slot);
         tags.remove(set, slot);
         ++pool.free_;
@@ -42,18 +47,14 @@ class DataPool {
   static constexpr std::int64_t kPlenty = std::numeric_limits<std::int32_t>::max();
   static constexpr unsigned kLinesPerSpare = 64;
 
-  /// The hardware's hash keeps a stream from following the turns round. Here they take a new order in each round.
+  /// Always in the same order, in which neighbouring lines are far apart.
   unsigned next_set() {
-    if (turns_left_-- == 0) [[unlikely]] {
-      turns_left_ = sets_ - 1;
-      step_ = 1 + scatter(++rounds_, sets_ - 1);
-    }
     set_ += step_;
     return set_ -= set_ >= sets_ ? sets_ : 0;
   }
 
   std::int64_t free_, spare_;
-  unsigned sets_, set_ = 0, step_ = 0, turns_left_ = 0, rounds_ = 0;
+  unsigned sets_, step_, set_ = 0;
 };
 
 }  // namespace warpsim

@@ -22,10 +22,9 @@ TagArray tags_for(const CacheSpec& spec, std::uint64_t bytes, Arena& arena, unsi
 }  // namespace
 
 bool CacheKind::describes(const CacheSpec& spec, std::uint64_t bytes, unsigned parts) const {
-  return ways_in(spec, bytes) == ways && spec.replacement == replacement && spec.line == kLineBytes &&
-         spec.sector == kSectorBytes && (fetch == 0 || spec.fetch == fetch) &&
-         (partitions == 0 || parts == partitions) &&
-         (!multiplies || spec.hash == IndexHash::kSpread || spec.hash == IndexHash::kPrime);
+  return ways_in(spec, bytes) == ways && spec.replacement == replacement && spec.reread_ways > 0 &&
+         spec.line == kLineBytes && spec.sector == kSectorBytes && (fetch == 0 || spec.fetch == fetch) &&
+         (partitions == 0 || parts == partitions) && (!hash_known || spec.hash == hash);
 }
 
 SectoredCache::SectoredCache(const CacheSpec& spec, std::uint64_t bytes, Arena& arena, unsigned partitions)

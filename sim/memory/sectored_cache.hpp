@@ -60,16 +60,19 @@ struct CacheKind {
   unsigned ways = 0;
   Replacement replacement = Replacement::kLru;
   unsigned fetch = 0, partitions = 0;  ///< 0 for any.
-  bool multiplies = false;             ///< Its hash takes only a multiplication.
+  bool hash_known = false;
+  IndexHash hash = IndexHash::kSpread;
   DirtyLines dirty_lines = DirtyLines::kUnknown;
 
   /// With the arguments of SectoredCache's constructor.
   [[nodiscard]] bool describes(const CacheSpec& spec, std::uint64_t bytes, unsigned parts = 1) const;
 };
-inline constexpr CacheKind kUsualL1{4, Replacement::kFreshFirst, kSectorBytes, 0, true, DirtyLines::kNone};
+inline constexpr CacheKind kUsualL1{4,    Replacement::kFreshFirst, kSectorBytes,     0,
+                                    true, IndexHash::kHopper,       DirtyLines::kNone};
 inline constexpr CacheKind kUsualL2{.ways = 16, .dirty_lines = DirtyLines::kMany};
 /// The usual L2 of the largest chips, from the A100 on.
-inline constexpr CacheKind kSplitL2{16, Replacement::kLru, 2 * kSectorBytes, 2, true, DirtyLines::kMany};
+inline constexpr CacheKind kSplitL2{16,   Replacement::kLru,  2 * kSectorBytes, 2,
+                                    true, IndexHash::kSpread, DirtyLines::kMany};
 
 /// Operations that can displace a line take `drain`, which is called with each Drain that results.
 /// Different sets may be used from different threads at once. The lines live in the arena, so a copy of a
@@ -94,7 +97,7 @@ class SectoredCache {
       copy.part_shift_ = 0;
       copy.dirty_lines_ = kKind.dirty_lines;
       copy.spec_.sector = kSectorBytes;
-      if (kKind.multiplies) copy.tags_.assume_multiplying();
+      if (kKind.hash_known) copy.tags_.assume_hash(kKind.hash);
       if (kKind.fetch != 0) copy.spec_.fetch = kKind.fetch;
       if (kKind.partitions != 0) copy.tags_.assume_partitions(kKind.partitions);
     }
@@ -165,7 +168,7 @@ class SectoredCache {
       return then(lookup);
     }
     lookup.tag_hit = true;
-    tags_.touch(access.set, lookup.slot, true);
+    tags_.touch(access.set, lookup.slot);
     const unsigned state = lookup.slot.state();
     if (spec_.fetch != kSectorBytes) {
       lookup.neighbour_hits = state >> kUnusedShift & lookup.wanted;
@@ -194,7 +197,7 @@ class SectoredCache {
       return lookup;
     }
     lookup.tag_hit = true;
-    tags_.touch(access.set, lookup.slot, false);
+    tags_.touch(access.set, lookup.slot);
     lookup.missed &= ~present(lookup.slot);
     if (rule.policy == WritePolicy::kEvict) {
       clean(lookup.slot, drain);
@@ -287,7 +290,6 @@ class SectoredCache {
 
   template <class OnDrain>
   void place(const TagAccess& access, Lookup& lookup, OnDrain& drain) const {
-    tags_.limit_reread(access.set);
     lookup.slot = tags_.victim(access.set, access.tag);
     if (lookup.slot.state() != 0) lookup.evicted_tag = lookup.slot.tag();
     if (dirty_lines_ == DirtyLines::kMany) {

@@ -19,10 +19,11 @@ TagArray::TagArray(unsigned sets, unsigned ways, const CacheSpec& spec, Arena& a
       partitions_(partitions),
       ways_(ways),
       victim_window_(std::min(spec.victim_window, ways)),
-      reread_ways_(spec.reread_ways),
+      exposed_key_(kNewest + kAge - 1 - std::clamp(spec.reread_ways, 1U, ways + 1) * kAge + kAge),
       hash_(spec.hash),
       replacement_(spec.replacement) {
-  multiplier_ = hash_ == IndexHash::kPrime ? ~std::uint64_t{0} / used_sets_ + 1 : kGoldenFraction;
+  if (replacement_ == Replacement::kFreshFirst && spec.reread_ways == 0) replacement_ = Replacement::kLru;
+  multiplier_ = hash_ == IndexHash::kSpread ? kGoldenFraction : ~std::uint64_t{0} / used_sets_ + 1;
   if (hash_ == IndexHash::kPrime) hash_ = IndexHash::kSpread;
   words_ = arena.allocate<std::uint16_t>(all_sets() * words_per_set());
   const bool keeps_bits = replacement_ == Replacement::kPseudoLru || replacement_ == Replacement::kRandom;

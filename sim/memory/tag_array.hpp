@@ -10,6 +10,7 @@
 #include "sim/arch/cache_spec.hpp"
 #include "sim/core/prefetch.hpp"
 #include "sim/memory/arena.hpp"
+#include "sim/memory/hopper_index.hpp"
 #include "sim/memory/mixing.hpp"
 #include "sim/memory/replacement.hpp"
 #include "sim/memory/way_search.hpp"
@@ -20,8 +21,8 @@ namespace warpsim {
 /// The lines live in the arena, so a copy of a TagArray is the same cache.
 class TagArray {
   // A way's key orders it by age, above four flags: the newest line's is kNewest, each older one's a kAge lower, and
-  // an empty way's 0. A line that is to be evicted first lacks kKept, and one that has not been read again has kFresh.
-  static constexpr unsigned kFresh = 4, kKept = 8, kFlagBits = 4, kAge = 1 << kFlagBits, kNewest = 0x8000 - kAge;
+  // an empty way's 0. A line that is to be evicted first lacks kKept, and those with kProtected are the newest.
+  static constexpr unsigned kProtected = 4, kKept = 8, kFlagBits = 4, kAge = 1 << kFlagBits, kNewest = 0x8000 - kAge;
 
   struct Entry {
     std::uint32_t high_tag;  ///< 0 for an empty way.
@@ -63,8 +64,8 @@ class TagArray {
     [[nodiscard]] std::uint32_t& stamp() const { return entry_->stamp; }
     [[nodiscard]] std::uint16_t& owner() const { return entry_->owner; }
 
-    /// Under Replacement::kFreshFirst, whether no read has hit it.
-    [[nodiscard]] bool is_fresh() const { return has(kFresh); }
+    /// Under Replacement::kFreshFirst, whether a hit keeps it ahead of new lines.
+    [[nodiscard]] bool is_protected() const { return has(kProtected); }
     [[nodiscard]] bool has(unsigned marks) const { return (key() & marks) != 0; }
     template <unsigned kMarks>
     void mark() const {
@@ -95,7 +96,7 @@ class TagArray {
     replacement_ = replacement;
   }
 
-  void assume_multiplying() { hash_ = IndexHash::kSpread; }
+  void assume_hash(IndexHash hash) { hash_ = hash; }
   void assume_partitions(unsigned partitions) { partitions_ = partitions; }
 
   [[nodiscard]] unsigned sets() const { return sets_; }
@@ -109,6 +110,7 @@ class TagArray {
   [[nodiscard]] unsigned set_of(std::uint64_t tag) const {
     if (hash_ == IndexHash::kSpread) [[likely]]
       return scale_fraction(tag * multiplier_, used_sets_);
+    if (hash_ == IndexHash::kHopper) return scale_fraction(hopper_index(tag) * multiplier_, used_sets_);
     if (hash_ == IndexHash::kScatter) return scatter(tag, sets_);
     return (hash_ == IndexHash::kXorFold ? fold(tag, sets_) : tag) % sets_;
   }
@@ -136,39 +138,27 @@ class TagArray {
     return {};
   }
 
-  /// Records a hit. Only a read's ends the line's freshness.
-  void touch(unsigned set, Slot slot, bool read) const {
-    if (replacement_ == Replacement::kLru || (replacement_ == Replacement::kFreshFirst && !read))
-      return make_newest<kKept, 0>(set, slot);
-    if (replacement_ == Replacement::kFreshFirst) return make_newest<kKept, kFresh>(set, slot);
+  /// Records a hit, of a read or a write.
+  void touch(unsigned set, Slot slot) const {
+    if (replacement_ == Replacement::kLru) return make_newest<kKept, 0>(set, slot);
+    if (replacement_ == Replacement::kFreshFirst) {
+      for_each_group(set, [&](Group group) { group.keys().clear_up_to<kProtected>(exposed_key_); });
+      return make_newest<kKept | kProtected, 0>(set, slot);
+    }
     slot.mark<kKept>();
     if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());
   }
 
-  /// Before victim(). While reads have hit too many lines of the set, the oldest of those becomes its newest fresh
-  /// line. That could be done at each hit, but only the choice of a victim shows it.
-  void limit_reread(unsigned set) const {
-    if (replacement_ != Replacement::kFreshFirst) return;
-    for (unsigned reread = count_reread(set); reread > reread_ways_; --reread) {
-      if (width() == WayVector::kNarrow) {
-        first_group(set).keys().promote_least_with<kKept | kFresh, kKept, kAge, kNewest | kFresh>();
-      } else {
-        make_newest<kFresh, 0>(set, slot_aged(set, least_key_with(set, kKept | kFresh, kKept)));
-      }
-    }
-  }
-
-  /// The line that the set would give up to another, by age and freshness whatever the policy. False if it has none.
-  [[nodiscard]] Slot spare_line(unsigned set) const {
-    const auto rank = [](Slot slot) { return std::pair(slot.has(kKept) && !slot.is_fresh(), slot.key()); };
-    Slot spare;
+  /// The set's oldest line, whatever the policy. False if it has none.
+  [[nodiscard]] Slot oldest(unsigned set) const {
+    Slot oldest;
     for_each_group(set, [&](Group group) {
-      const unsigned found = group.keys().least_in_use(kKept | kFresh, kKept);
+      const unsigned found = group.keys().least_in_use();
       if (found == 0) return;
       const Slot slot(group, first_of(found));
-      if (!spare || rank(slot) < rank(spare)) spare = slot;
+      if (!oldest || slot.key() < oldest.key()) oldest = slot;
     });
-    return spare;
+    return oldest;
   }
 
   /// A way for `tag`: an empty one if there is one, else the policy's choice.
@@ -179,8 +169,7 @@ class TagArray {
     if (by_age && ways_ == width()) {
       // The same as what follows, in fewer steps.
       Group group = first_group(set);
-      if (replacement_ == Replacement::kFreshFirst)
-        return {group, first_of(group.keys().least_favouring(kFresh, limit))};
+      if (replacement_ == Replacement::kFreshFirst) return {group, first_of(group.keys().below(oldest_key() + kAge))};
       unsigned found = group.keys().below(limit);
       if (found == 0) [[likely]]
         found = group.keys().matching_above(kFlagBits, old_key(set, tag));
@@ -192,16 +181,18 @@ class TagArray {
     }
     if (replacement_ == Replacement::kRandom) return slot_at(set, draw_way(policy_bits(set), set));
     if (replacement_ == Replacement::kPseudoLru) return slot_at(set, follow_tree(policy_bits(set)));
-    if (replacement_ != Replacement::kFreshFirst) return slot_aged(set, old_key(set, tag));
-    const unsigned fresh = least_key_with(set, kFresh, kFresh);
-    return slot_aged(set, fresh != kNoKey ? fresh : oldest_key());
+    return slot_aged(set, replacement_ == Replacement::kFreshFirst ? oldest_key() : old_key(set, tag));
   }
 
   /// Puts `tag` in a victim's way, which has no marks but kMarks.
   template <unsigned kMarks = 0>
   void place(unsigned set, Slot slot, std::uint64_t tag) const {
     slot.group_.low_tags().set(slot.index_, static_cast<std::uint16_t>(tag));
-    make_newest<kKept | kFresh, kMarks>(set, slot);
+    if (replacement_ == Replacement::kFreshFirst) {
+      put_behind_protected(set, slot);
+    } else {
+      make_newest<kKept, kMarks>(set, slot);
+    }
     slot.entry_->high_tag = high_part(tag);
     slot.stamp() = slot.state() = slot.owner() = 0;
     if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());
@@ -209,7 +200,7 @@ class TagArray {
 
   /// Makes the line the first to go under the policies that go by age, until it is used again.
   void evict_first(unsigned set, Slot slot) const {
-    slot.group_.keys().set(slot.index_, age_fully(set, slot) & ~kKept);
+    slot.group_.keys().set(slot.index_, age_fully(set, slot) & ~(kKept | kProtected));
   }
 
   void remove(unsigned set, Slot slot) const {
@@ -245,7 +236,7 @@ class TagArray {
   [[nodiscard]] Slot oldest_beyond(unsigned set, Mark mark, unsigned most) const {
     unsigned count = 0;
     for_each_group(set, [&](Group group) { count += std::popcount(group.keys().having(mark)); });
-    return count > most ? slot_aged(set, least_key_with(set, mark, mark)) : Slot{};
+    return count > most ? slot_aged(set, oldest_key_with(set, mark)) : Slot{};
   }
 
  private:
@@ -274,12 +265,6 @@ class TagArray {
     return {group, way - group.first_way};
   }
 
-  [[nodiscard]] unsigned count_reread(unsigned set) const {
-    unsigned count = 0;
-    for_each_group(set, [&](Group group) { count += std::popcount(group.keys().with(kKept | kFresh, kKept)); });
-    return count;
-  }
-
   /// In a full set.
   [[nodiscard]] unsigned oldest_key() const { return kNewest - (ways_ - 1) * kAge; }
 
@@ -289,9 +274,9 @@ class TagArray {
     return oldest_key() + spread(tag * (2 * first_group(set).low_tags()[0] + 0x10001), victim_window_) * kAge;
   }
 
-  [[nodiscard]] unsigned least_key_with(unsigned set, unsigned flags, unsigned value) const {
+  [[nodiscard]] unsigned oldest_key_with(unsigned set, Mark mark) const {
     unsigned least = kNoKey;
-    for_each_group(set, [&](Group group) { least = std::min(least, group.keys().least_with(flags, value)); });
+    for_each_group(set, [&](Group group) { least = std::min(least, group.keys().least_having(mark)); });
     return least;
   }
 
@@ -310,6 +295,16 @@ class TagArray {
     slot.group_.keys().promote<kAge, kNewest | kGained, kLost>(slot.index_);
   }
 
+  /// `slot` is empty or the oldest.
+  void put_behind_protected(unsigned set, Slot slot) const {
+    unsigned ahead = 0;
+    for_each_group(set, [&](Group group) {
+      ahead += std::popcount(group.keys().having(kProtected));
+      group.keys().lower_those_lacking<kAge, kProtected>();
+    });
+    slot.group_.keys().set(slot.index_, kNewest - std::min(ahead, ways_ - 1) * kAge + kKept);
+  }
+
   /// Moves up the lines that are older than this one, and returns the key that is left for it.
   unsigned age_fully(unsigned set, Slot slot) const {
     const unsigned key = slot.key();
@@ -325,8 +320,9 @@ class TagArray {
   std::uint16_t* policy_bits_;  ///< `ways` words for each set, under the policies of replacement.hpp.
   /// Where the hash is a multiplication: tags count in steps of this fraction round so many sets.
   std::uint64_t multiplier_ = 0, used_sets_;
-  unsigned sets_, partitions_, ways_, victim_window_, reread_ways_;
-  IndexHash hash_;  ///< kPrime is kept as kSpread, with another multiplier.
+  unsigned sets_, partitions_, ways_, victim_window_;
+  unsigned exposed_key_;  ///< A hit ends the protection of the other lines whose keys are no greater.
+  IndexHash hash_;        ///< kPrime is kept as kSpread, with another multiplier.
   Replacement replacement_;
 };
 

@@ -35,11 +35,6 @@ class WayVector {
     return ways_where([&](Eight some) { return some << (15 - std::countr_zero(bit)); });
   }
 
-  /// Those in which these bits are `value`.
-  [[nodiscard]] unsigned with(unsigned bits, unsigned value) const {
-    return ways_where([&](Eight some) { return (some & constant(bits)) == constant(value); });
-  }
-
   void set(std::size_t index, unsigned value) const {
     update([&]<class All>(All all) { return all ^ ((all ^ word(value)) & only<All, 0xffff>(index)); });
   }
@@ -58,28 +53,18 @@ class WayVector {
     return ways_where([&](Eight some) { return some - word(limit); });
   }
 
-  /// The least value in which these bits are `value`, or 0x7fff.
-  [[nodiscard]] unsigned least_with(unsigned bits, unsigned value) const {
-    return static_cast<std::uint16_t>(least_of(OnlyWith{constant(bits), constant(value), constant(0x7fff)})[0]);
+  /// The least value that has this one bit, or 0x7fff.
+  [[nodiscard]] unsigned least_having(unsigned bit) const {
+    const auto ranked = [&](Eight some) { return some | (((some & constant(bit)) == 0) & constant(0x7fff)); };
+    return static_cast<std::uint16_t>(least_of(ranked)[0]);
   }
 
-  /// Those with the least value but 0, where any in which these bits are `late` comes after all others.
-  [[nodiscard]] unsigned least_in_use(unsigned bits, unsigned late) const {
-    const auto ranked = [&](Eight some) {
-      // Zeros wrap round to the greatest rank.
-      return ((some | (((some & constant(bits)) == constant(late)) & constant(0x8000))) - constant(1)) ^
-             constant(0x8000);
-    };
+  /// Those with the least value but 0.
+  [[nodiscard]] unsigned least_in_use() const {
+    // Zeros wrap round to the greatest rank.
+    const auto ranked = [&](Eight some) { return (some - constant(1)) & constant(0x7fff); };
     const Eight least = least_of(ranked);
-    return ways_where([&](Eight some) { return (ranked(some) == least) & (some > 0); });
-  }
-  /// Those with the least value, where any that has this one bit or is below `limit` comes before all others.
-  [[nodiscard]] unsigned least_favouring(unsigned bit, unsigned limit) const {
-    const auto ranked = [&](Eight some) {
-      return some | ((some << (15 - std::countr_zero(bit)) | (some - constant(limit))) & constant(0x8000));
-    };
-    const Eight least = least_of(ranked);
-    return ways_where([&](Eight some) { return ranked(some) == least; });
+    return ways_where([&](Eight some) { return (some > 0) & (ranked(some) == least); });
   }
 
   void lower_those_above(unsigned limit, unsigned step) const {
@@ -95,13 +80,16 @@ class WayVector {
       return kLost == 0 ? all : all & all_but<All, kLost>(index);
     });
   }
-  /// The same for the least value in which kBits are kValue, of which there is one. For a narrow vector only, which so
-  /// never leaves the vector unit.
-  template <unsigned kBits, unsigned kValue, unsigned kStep, unsigned kGained>
-  void promote_least_with() const {
-    const Eight all = eight(0), least = least_of(OnlyWith{constant(kBits), constant(kValue), constant(0x7fff)});
-    const Eight changed = (all - ((all > least) & constant(kStep))) | ((all == least) & constant(kGained));
-    __builtin_memcpy(values_, &changed, kNarrow * sizeof *values_);
+  /// Clears kBit in all up to `limit`.
+  template <unsigned kBit>
+  void clear_up_to(unsigned limit) const {
+    update([&]<class All>(All all) { return all & ((all > word(limit)) | each<All, 0xffff ^ kBit>()); });
+  }
+  /// Lowers by kStep all but zeros and those that have kBit.
+  template <unsigned kStep, unsigned kBit>
+  void lower_those_lacking() const {
+    update(
+        [&]<class All>(All all) { return all - ((all > 0) & ((all & each<All, kBit>()) == 0) & each<All, kStep>()); });
   }
   /// All but zeros.
   void raise_those_below(unsigned limit, unsigned step) const {
@@ -133,11 +121,6 @@ class WayVector {
     return width_ == kNarrow ? std::bit_cast<Eight>(Pair{load<std::int64_t>(values_)})
                              : load<Eight>(values_ + 8 * which);
   }
-
-  struct OnlyWith {
-    Eight bits, value, none;
-    Eight operator()(Eight some) const { return some | (((some & bits) != value) & none); }
-  };
 
   /// In every way.
   template <class Rank>
@@ -177,6 +160,11 @@ class WayVector {
       return rows;
     }();
     return load<All>(kRows[index].data());
+  }
+  template <class All, unsigned kValue>
+  static All each() {
+    if constexpr (sizeof(All) == sizeof(Eight)) return All{word(kValue), word(kValue), word(kValue), word(kValue)};
+    return All{} + word(kValue);
   }
   template <class All, unsigned kBits>
   static All only(std::size_t index) {
