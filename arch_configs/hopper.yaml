@@ -52,9 +52,10 @@ l2:
   partition_granule: !measured 4KiB
   fetch: !measured 64
   hash: !fitted spread
-  victim_window: !fitted 2
-  dirty_ways: !fitted 8
-  partial_ways: !fitted 3
+  ways: !measured 16
+  victim_window: !fitted 2  # the hardware's is 1, but it fills its sets less evenly than this hash
+  dirty_ways: !measured 8
+  partial_ways: !measured 3
   merged_reads: !measured 4
   merge_cycles: !measured 496  # all reads merge when about 300 cycles apart, half when 500, and few when 600
   merge_hit_cycles: !measured 96

@@ -48,6 +48,9 @@ Path path_of(const Gpu& gpu, const Site& site, CacheOperator default_loads) {
             .bulk = site.bulk(),
             .hints = site.hints,
             .unread = site.unread};
+  // A register's last restore.
+  if (path.evict_first && site.space == Space::kLocal && site.op == Operation::kLoad)
+    path.hints.l1 = L1Priority::kNoAllocate;
   if (path.route == Route::kBypass) {
     path.write = {WritePolicy::kEvict, false};
   } else if (site.space == Space::kLocal) {

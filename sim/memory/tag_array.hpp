@@ -164,24 +164,24 @@ class TagArray {
   /// A way for `tag`: an empty one if there is one, else the policy's choice.
   [[nodiscard]] Slot victim(unsigned set, std::uint64_t tag) const {
     const bool by_age = replacement_ != Replacement::kRandom && replacement_ != Replacement::kPseudoLru;
-    // Empty ways lie below this, and so does the oldest line of a full set if it is to be evicted first.
-    const unsigned limit = by_age ? oldest_key() + kKept : 1;
     if (by_age && ways_ == width()) {
       // The same as what follows, in fewer steps.
       Group group = first_group(set);
       if (replacement_ == Replacement::kFreshFirst) return {group, first_of(group.keys().below(oldest_key() + kAge))};
-      unsigned found = group.keys().below(limit);
-      if (found == 0) [[likely]]
-        found = group.keys().matching_above(kFlagBits, old_key(set, tag));
-      return {group, first_of(found)};
+      const unsigned spare = group.keys().having(kKept) ^ first_lanes(ways_);
+      if (spare == 0) [[likely]]
+        return {group, first_of(group.keys().matching_above(kFlagBits, old_key(set, tag)))};
+      if (const Slot slot(group, first_of(spare)); slot.key() == 0) return slot;
     }
     for (Group group = first_group(set); group.first_way < ways_; group = group.next()) {
-      if (const unsigned found = group.keys().below(limit) & first_lanes(ways_ - group.first_way)) [[unlikely]]
+      if (const unsigned found = group.keys().matching(0) & first_lanes(ways_ - group.first_way)) [[unlikely]]
         return {group, first_of(found)};
     }
     if (replacement_ == Replacement::kRandom) return slot_at(set, draw_way(policy_bits(set), set));
     if (replacement_ == Replacement::kPseudoLru) return slot_at(set, follow_tree(policy_bits(set)));
-    return slot_aged(set, replacement_ == Replacement::kFreshFirst ? oldest_key() : old_key(set, tag));
+    if (replacement_ == Replacement::kFreshFirst) return slot_aged(set, oldest_key());
+    const unsigned streamed = oldest_key_with(set, kKept, 0);
+    return slot_aged(set, streamed != kNoKey ? streamed : old_key(set, tag));
   }
 
   /// Puts `tag` in a victim's way, which has no marks but kMarks.
@@ -198,9 +198,10 @@ class TagArray {
     if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());
   }
 
-  /// Makes the line the first to go under the policies that go by age, until it is used again.
+  /// Under the policies that go by age, the line goes before any that is not so marked, until it is used again.
   void evict_first(unsigned set, Slot slot) const {
-    slot.group_.keys().set(slot.index_, age_fully(set, slot) & ~(kKept | kProtected));
+    const unsigned key = replacement_ == Replacement::kFreshFirst ? age_fully(set, slot) : slot.key();
+    slot.group_.keys().set(slot.index_, key & ~(kKept | kProtected));
   }
 
   void remove(unsigned set, Slot slot) const {
@@ -236,7 +237,7 @@ class TagArray {
   [[nodiscard]] Slot oldest_beyond(unsigned set, Mark mark, unsigned most) const {
     unsigned count = 0;
     for_each_group(set, [&](Group group) { count += std::popcount(group.keys().having(mark)); });
-    return count > most ? slot_aged(set, oldest_key_with(set, mark)) : Slot{};
+    return count > most ? slot_aged(set, oldest_key_with(set, mark, mark)) : Slot{};
   }
 
  private:
@@ -274,9 +275,9 @@ class TagArray {
     return oldest_key() + spread(tag * (2 * first_group(set).low_tags()[0] + 0x10001), victim_window_) * kAge;
   }
 
-  [[nodiscard]] unsigned oldest_key_with(unsigned set, Mark mark) const {
+  [[nodiscard]] unsigned oldest_key_with(unsigned set, unsigned flag, unsigned value) const {
     unsigned least = kNoKey;
-    for_each_group(set, [&](Group group) { least = std::min(least, group.keys().least_having(mark)); });
+    for_each_group(set, [&](Group group) { least = std::min(least, group.keys().least_with(flag, value)); });
     return least;
   }
 

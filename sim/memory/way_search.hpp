@@ -53,9 +53,12 @@ class WayVector {
     return ways_where([&](Eight some) { return some - word(limit); });
   }
 
-  /// The least value that has this one bit, or 0x7fff.
-  [[nodiscard]] unsigned least_having(unsigned bit) const {
-    const auto ranked = [&](Eight some) { return some | (((some & constant(bit)) == 0) & constant(0x7fff)); };
+  /// The least value but 0 in which these bits are `value`, or 0x7fff.
+  [[nodiscard]] unsigned least_with(unsigned bits, unsigned value) const {
+    const auto ranked = [&](Eight some) {
+      const Eight others = (some & constant(bits)) != constant(value);
+      return some | ((value == 0 ? others | (some == 0) : others) & constant(0x7fff));
+    };
     return static_cast<std::uint16_t>(least_of(ranked)[0]);
   }
 

@@ -120,7 +120,7 @@ CacheHints hints_of(Modifiers modifiers) {
   if (has_any(modifiers, "LTC128B")) hints.l2_fetch = 128;
   if (has_any(modifiers, "LTC256B")) hints.l2_fetch = 256;
   if (has_any(modifiers, "EL")) hints.l1 = L1Priority::kEvictLast;
-  if (has_any(modifiers, "NA")) hints.l1 = L1Priority::kNoAllocate;
+  if (has_any(modifiers, "NA LU")) hints.l1 = L1Priority::kNoAllocate;
   return hints;
 }
 

@@ -35,7 +35,7 @@ CacheHints hints_of(const Lowering& out) {
   if (out.has("L2::128B")) hints.l2_fetch = 128;
   if (out.has("L2::256B")) hints.l2_fetch = 256;
   if (out.has("L1::evict_last")) hints.l1 = L1Priority::kEvictLast;
-  if (out.has("L1::no_allocate")) hints.l1 = L1Priority::kNoAllocate;
+  if (out.has("L1::no_allocate") || out.has("lu")) hints.l1 = L1Priority::kNoAllocate;
   return hints;
 }
 
