@@ -8,6 +8,7 @@
 #include "sim/analysis/miss_classifier.hpp"
 #include "sim/analysis/replay.hpp"
 #include "sim/analysis/step_sentence.hpp"
+#include "sim/engine/local_stacks.hpp"
 #include "sim/engine/sm_caches.hpp"
 
 namespace warpsim {
@@ -97,7 +98,8 @@ class StepRecorder : public Observer {
   [[nodiscard]] std::string label_of(const CacheEvent& event) const {
     const bool constant = event.line >= kConstantBase;
     // A line of local memory has a word from each lane, and belongs to a warp's slot rather than to an array.
-    if (!constant && event.line >= kLocalBase) return fmt::format("local+{}", event.line % kLocalBase);
+    if (!constant && event.line >= kLocalBase)
+      return fmt::format("local+{}", LocalStacks(launch_).offset_of(event.line));
     const Address address = constant ? event.line - kConstantBase : event.line;
     if (!event.allocation) return constant ? fmt::format("constant+{}", address) : fmt::format("{:#x}", address);
     const Allocation& array = launch_.allocations[*event.allocation];

@@ -24,7 +24,7 @@ void add_sm(std::vector<Key>& keys, SmSpec& sm) {
   add_section(keys, "sm", {
     count_key("count", sm.count, {1, 1024}, "Streaming multiprocessors"),
     count_key("per_gpc", sm.per_gpc, {1, 1024}, "SMs that share a port of the crossbar"),
-    count_key("singletons", sm.singletons, {0, 1024}, "SMs of the first GPC that take their own turns at the first blocks"),
+    count_key("singletons", sm.singletons, {0, 1024}, "SMs of the first GPC, if it has more, that take their own turns at the first wave"),
     real_key("clock_mhz", sm.clock_mhz, {1, 100'000}, "SM clock under load"),
     count_key("schedulers", sm.schedulers, {1, 16}, "Warp schedulers, each with its share of the registers"),
     count_key("instruction_latency", sm.instruction_latency, {1, 100}, "Mean cycles between one warp's instructions"),

@@ -30,10 +30,13 @@ std::vector<unsigned> place_first_wave(const Gpu& gpu, std::uint64_t blocks) {
   // After their first turn, the singletons wait for one GPC fewer.
   constexpr std::size_t kGpcsBetweenTurns = 6;
   const Topology topology(gpu);
-  Sms singletons;
   std::vector<Sms> gpcs(topology.gpcs());
-  for (unsigned sm = 0; sm < gpu.sm.count; ++sm)
-    (sm < gpu.sm.singletons && topology.gpc_of(sm) == 0 ? singletons : gpcs[topology.gpc_of(sm)]).push_back(sm);
+  for (unsigned sm = 0; sm < gpu.sm.count; ++sm) gpcs[topology.gpc_of(sm)].push_back(sm);
+  Sms singletons;
+  if (Sms& first = gpcs.front(); gpu.sm.singletons < first.size()) {
+    singletons.assign(first.begin(), first.begin() + gpu.sm.singletons);
+    first.erase(first.begin(), first.begin() + gpu.sm.singletons);
+  }
 
   Sms order;
   const auto deal = [&](const Sms& sms) { order.insert(order.end(), sms.begin(), sms.end()); };

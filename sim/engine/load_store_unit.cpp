@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/core/error.hpp"
+#include "sim/engine/local_stacks.hpp"
 
 namespace warpsim {
 namespace {
@@ -79,20 +80,10 @@ void LoadStoreUnit::offer_sample(const Request& request, Channel& channel, const
     *sample = {issuer.block, issuer.warp, request.mask, hardware_addresses(channel, request)};
 }
 
-// Each warp slot has its own stack, which the slot's next warp reuses. They lie side by side, as measured on an H100.
-Address LoadStoreUnit::local_area(unsigned warp_slot, Address offset) const {
-  // For a thread. The driver enlarges the stack to fit the frame, and keeps its own bytes above it.
-  constexpr std::uint64_t kLeastStack = kKiB, kDriverBytes = 576, kLargestFrame = 16 * kMiB;
-  const std::uint64_t slot = std::uint64_t{sm_} * context_.gpu.sm.max_warps + warp_slot;
-  const std::uint64_t frame = round_up(std::min(context_.launch.local_bytes, kLargestFrame), 4);
-  if (offset >= frame) return 2 * kLocalBase + slot * kLargestFrame * kWarpSize;
-  const std::uint64_t stack = std::max(kLeastStack, round_up(frame, 16));
-  return kLocalBase + (slot * (stack + kDriverBytes) + stack - frame) * kWarpSize;
-}
-
 void LoadStoreUnit::access_local(Flight& flight, const Request& request, const ShapeCache::Entry*& latest) {
   const unsigned first_lane = std::countr_zero(request.mask);
-  const Address area = local_area(flight.issuer.slot, request.address(first_lane));
+  const std::uint64_t slot = std::uint64_t{sm_} * context_.gpu.sm.max_warps + flight.issuer.slot;
+  const Address area = LocalStacks(context_.launch).area_of(slot, request.address(first_lane));
   Path word = flight.channel.path;
   word.width = std::min<std::uint8_t>(word.width, 4);
   // The words of a wide access lie in different lines.

@@ -51,7 +51,6 @@ class LoadStoreUnit {
   [[gnu::cold, gnu::noinline]] void offer_sample(const Request& request, Channel& channel, const Issuer& issuer,
                                                  Worker& worker, Cycle now) const;
 
-  [[nodiscard]] Address local_area(unsigned warp_slot, Address offset) const;
   [[nodiscard]] const TextureLayout& image_of(const Channel& channel) const;
   [[nodiscard]] Lanes hardware_addresses(const Channel& channel, const Request& request) const;
 

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "sim/core/error.hpp"
+#include "sim/engine/local_stacks.hpp"
 #include "tests/engine/rig.hpp"
 
 namespace warpsim::test {
@@ -55,6 +56,23 @@ TEST(Local, ARegistersLastRestoreMakesItsLineTheNextToGo) {
   };
   EXPECT_EQ(misses(0), 4);
   EXPECT_EQ(misses(2), 0);
+}
+
+TEST(Local, ALastRestoreThatMissesBringsNoLineIn) {
+  const Rig rig{"h100", {{.space = Space::kLocal, .cache = CacheOperator::kStreaming}}};
+  EXPECT_EQ(rig.total(Script().access(0, 0, 0).wait().access(0, 0, 0)).l1_hits, 0);
+}
+
+// In lines, as the sets of L1 showed them on an H100.
+TEST(Local, FramesLieAtTheTopOfStacksThatAreSideBySide) {
+  const auto line_of = [](std::uint64_t frame, std::uint64_t slot) {
+    return (LocalStacks({.local_bytes = frame}).area_of(slot, 0) - kLocalBase) / kLineBytes;
+  };
+  EXPECT_EQ(line_of(128, 0), 224);
+  EXPECT_EQ(line_of(128, 64), 25824);
+  EXPECT_EQ(line_of(1024, 64), 25600);
+  EXPECT_EQ(line_of(1200, 64), 28416);
+  EXPECT_EQ(line_of(4000, 64), 73216);
 }
 
 TEST(Local, OnHopperTheFirstStoresFindTheLinesOfTheProfilersLastPass) {

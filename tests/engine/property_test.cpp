@@ -19,19 +19,23 @@ class PlainCache {
   struct Line {
     Address number = 0;
     std::set<Address> bytes, dirty_sectors;
-    bool fresh = true;
+    bool is_protected = false;
   };
 
   PlainCache(const CacheSpec& spec, std::uint64_t bytes) : spec_(spec), sets_(bytes / spec.line / spec.ways) {}
 
-  /// The line of this address, now the most recent of its set; and whether it was there.
+  /// The line of this address, after one look-up; and whether it was there. A set is kept newest first.
   std::pair<Line&, bool> line(Address address) {
     std::list<Line>& set = sets_[address / spec_.line % sets_.size()];
     const auto found = std::ranges::find(set, address / spec_.line, &Line::number);
-    const bool there = found != set.end();
-    if (!there && set.size() == spec_.ways) evict(set);
-    there ? set.splice(set.begin(), set, found) : set.push_front({address / spec_.line});
-    return {set.front(), there};
+    if (found == set.end()) {
+      if (set.size() == spec_.ways) evict(set);
+      return {*set.insert(std::ranges::find(set, false, &Line::is_protected), {address / spec_.line}), false};
+    }
+    for (unsigned rank = 1; Line & other : set) other.is_protected &= rank++ < spec_.reread_ways;
+    found->is_protected = spec_.replacement == Replacement::kFreshFirst && spec_.reread_ways > 0;
+    set.splice(set.begin(), set, found);
+    return {*found, true};
   }
 
   static std::set<Address> bytes_of(Address first, unsigned count) {
@@ -47,13 +51,11 @@ class PlainCache {
 
  private:
   void evict(std::list<Line>& set) {
-    auto victim = std::find_if(set.rbegin(), set.rend(), [](const Line& line) { return line.fresh; });
-    if (victim == set.rend() || spec_.replacement == Replacement::kLru) victim = set.rbegin();
-    for (const Address sector : victim->dirty_sectors) {
+    for (const Address sector : set.back().dirty_sectors) {
       ++write_backs;
-      fills += holds(*victim, bytes_of(sector * 32, 32)) ? 0 : 1;
+      fills += holds(set.back(), bytes_of(sector * 32, 32)) ? 0 : 1;
     }
-    set.erase(std::next(victim).base());
+    set.pop_back();
   }
 
   CacheSpec spec_;
@@ -77,16 +79,13 @@ class PlainModel : public Observer {
     });
     counts_.lines += lines.size();
     for (const Address line : order) {
-      if (site.op == Operation::kLoad) {
-        const auto [near, again] = l1_.line(line * 128);
-        near.fresh = !again;
-      }
+      const auto [near, hit] = l1_.line(line * 128);
       for (const auto& [sector, bytes] : lines[line]) {
         ++counts_.sectors;
         counts_.bytes_used += bytes.size();
-        if (site.op == Operation::kLoad) load(sector, bytes);
+        if (site.op == Operation::kLoad) load(near, sector, bytes);
       }
-      if (site.op == Operation::kStore) store(line, lines[line]);
+      if (site.op == Operation::kStore) store(near, hit, lines[line]);
     }
   }
 
@@ -98,9 +97,8 @@ class PlainModel : public Observer {
   }
 
  private:
-  void load(Address sector, const std::set<Address>& bytes) {
+  void load(PlainCache::Line& near, Address sector, const std::set<Address>& bytes) {
     const std::set<Address> whole = PlainCache::bytes_of(sector * 32, 32);
-    PlainCache::Line& near = l1_.line(sector * 32).first;
     if (PlainCache::holds(near, bytes)) return static_cast<void>(++counts_.l1_hits);
     near.bytes.insert(whole.begin(), whole.end());
     ++counts_.l2_reads;
@@ -109,8 +107,7 @@ class PlainModel : public Observer {
     far.bytes.insert(whole.begin(), whole.end());
   }
 
-  void store(Address line, const std::map<Address, std::set<Address>>& sectors) {
-    const auto [near, hit] = l1_.line(line * 128);
+  void store(PlainCache::Line& near, bool hit, const std::map<Address, std::set<Address>>& sectors) {
     for (const auto& [sector, bytes] : sectors) {
       counts_.l1_hits += hit ? 1 : 0;
       near.bytes.insert(bytes.begin(), bytes.end());
@@ -178,6 +175,7 @@ TEST(Property, TheEngineEqualsThePlainModel) {
                "l2.fetch=32",
                "l2.dirty_ways=1024",
                seed < 7 ? "l1.replacement=lru" : "l1.replacement=fresh_first",
+               fmt::format("l1.reread_ways={}", std::array{2, 1024, 0, 1, 3}[seed % 5]),
                fmt::format("l1.ways={}", l1_ways),
                fmt::format("l1.size={}", 128 * l1_ways * 3),
                fmt::format("l2.ways={}", l2_ways),

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sim/core/error.hpp"
+#include "sim/engine/first_wave.hpp"
 #include "tests/engine/rig.hpp"
 
 namespace warpsim::test {
@@ -96,7 +97,9 @@ TEST(Scheduling, AFirstWaveKeepsItsTurnsHoweverLongItTakesToLaunch) {
   OrderLog log;
   static_cast<void>(Rig{.gpu = "h100", .blocks = 1056, .observer = &log}.total(
       Script().access(0, kArray, 4).compute(9000).access(0, kArray, 4)));
-  for (std::uint64_t block = 0; block < 1056; ++block) EXPECT_EQ(log.sm_of_block.at(block), block % 132);
+  std::vector<unsigned> sms;
+  for (const auto& [block, sm] : log.sm_of_block) sms.push_back(sm);
+  EXPECT_THAT(sms, testing::ElementsAreArray(place_first_wave(load_gpu("h100").gpu, 1056)));
 }
 
 TEST(Scheduling, ARecordingKeepsItsPlacementOnItsOwnGpuOnly) {

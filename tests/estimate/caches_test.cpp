@@ -136,9 +136,10 @@ TEST(Caches, ReadsOfOneWaveMergeAsInTheWholeLoop) {
 
 TEST(Caches, ATableThatAllBlocksReadKeepsItsRoomInL1) {
   const KernelResult result = run_pattern(R"(
-    launch grid(2048), block(256);
-    float table[64][256], stream[1 << 27];
-    for (int k = 0; k < 64; ++k) table[k][threadIdx.x] * stream[(k << 19 | tid) * 4];)",
+    launch grid(4224), block(256);
+    float table[64][256];
+    float4 stream[64][4224 * 256];
+    for (int k = 0; k < 64; ++k) { float4 four = stream[k][tid]; table[k][threadIdx.x] * four.x; })",
                                           estimating(0.05));
   EXPECT_TRUE(result.estimated);
   // In table_and_stream_64k_shared0k, an H100 reads the table once for each SM and misses 0.5% of its other reads.

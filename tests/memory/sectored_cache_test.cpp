@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <cctype>
 #include <functional>
 #include <set>
 #include <string>
@@ -21,8 +22,8 @@ class SmallCache {
   Lookup write(Address address, unsigned bytes, WriteRule rule = {WritePolicy::kBack, true}) {
     return with_tag(address, bytes, [&](const TagAccess& tag) { return cache_.write(tag, rule, 7, keep_drain()); });
   }
-  void read_streaming(Address address) {
-    with_tag(address, 4, [&](const TagAccess& tag) {
+  Lookup read_streaming(Address address) {
+    return with_tag(address, 4, [&](const TagAccess& tag) {
       const Lookup lookup = cache_.read(tag, keep_drain());
       cache_.evict_first(tag, lookup.slot);
       return lookup;
@@ -36,6 +37,22 @@ class SmallCache {
       if (const auto tag = read(Address{kLineBytes} * line).evicted_tag) evicted += static_cast<char>(*tag);
     }
     return evicted;
+  }
+
+  /// Reads one line for each letter, and gives it back as a capital if that missed. After `~` it is a streaming read.
+  /// After `=` it is a write, and stays as it is. Such sequences were timed on an H100, in lines of one set.
+  std::string hits(std::string accesses) {
+    for (char before = ' '; char& access : accesses) {
+      const Address address = Address{kLineBytes} * std::tolower(access);
+      if (before == '=') {
+        write(address, 32, {WritePolicy::kThrough, true});
+      } else if (std::isalpha(access) != 0) {
+        const Lookup lookup = before == '~' ? read_streaming(address) : read(address);
+        access = static_cast<char>(lookup.tag_hit ? std::tolower(access) : std::toupper(access));
+      }
+      before = access;
+    }
+    return accesses;
   }
 
   std::vector<Drain> drains;
@@ -72,11 +89,25 @@ TEST(Replacement, FreshFirstKeepsWhatHasBeenReadAgain) {
   EXPECT_EQ(SmallCache(spec).evictions("ABCDBACDE"), "B");
 }
 
-TEST(Replacement, FreshFirstDoesNotCountAWriteAsReuse) {
-  SmallCache cache({.ways = 4, .replacement = Replacement::kFreshFirst});
-  cache.evictions("ABCDBCD");
-  cache.write(Address{kLineBytes} * 'A', 4);
-  EXPECT_EQ(cache.evictions("E"), "A");
+constexpr CacheSpec kHopperL1{.ways = 4, .replacement = Replacement::kFreshFirst, .reread_ways = 2};
+
+TEST(Replacement, HoppersL1ProtectsTheLinesOfASetsLastTwoHits) {
+  for (const std::string measured :
+       {"ABabbCDEc", "ABbaaCaDEeB", "ABabCDEbbFCEf", "ABCaDddaEBCcbdccFfbAEebaafCEcefefcfBbbDffbAbEfbDCdAbEbFbfAfd",
+        "AaBCbDabbEaaeaaeeFCcBceeeebDFeeCAaFDdfeCeBcADBFbADcEFebAbcDA"})
+    EXPECT_EQ(SmallCache(kHopperL1).hits(measured), measured);
+}
+
+TEST(Replacement, InHoppersL1AWriteProtectsAsAReadDoes) {
+  const std::string measured = "=aBCacDE=fDE=d=bc=fd=bf=cbbb=bAEeFfe=ccDA=b=f=aecacf=cc=c=cB=e=ceD=dee=bbeF=cDAC";
+  EXPECT_EQ(SmallCache(kHopperL1).hits(measured), measured);
+}
+
+TEST(Replacement, HoppersL2EvictsItsOldestStreamedLineFirst) {
+  const std::string measured =
+      "~JE~jKPOMCD~Bm~eoN~e~knF~R~LeA~jrQ~Gmmkkp~j~p~c~q~fk~crqgqr~gkrao~dj~mIa~lrgg~j~l~ipa~pcgrlaBoo~ge~i~g~mgF~"
+      "Hlngc~klr~n~o~k~e~boJ~nP~Ijqgpriep~pilnr~rj~cl~fMp~i~a~H~mq~pfe~cDpnj~jenp~adc~g~Kcq";
+  EXPECT_EQ(SmallCache({.ways = 16}, 2048).hits(measured), measured);
 }
 
 TEST(Replacement, FifoIgnoresHits) {
@@ -158,6 +189,21 @@ TEST(Index, PrimeFillsItsSetsInExactTurnsAtAnyOtherStride) {
     for (std::uint64_t line = 0; line < 431; ++line) sets.insert(tags.set_of((std::uint64_t{1} << 40) + stride * line));
     EXPECT_EQ(sets.size(), 431) << stride;
   }
+}
+
+TEST(Index, HoppersHashFindsTheLinesThatEvictEachOtherOnAnH100) {
+  Arena arena;
+  const TagArray tags(512, 4, {.hash = IndexHash::kHopper}, arena);
+  // Lines of an array at this address.
+  constexpr std::uint64_t kFirst = 0x7f31f6000000 / kLineBytes;
+  const auto with_1000 = [&](std::uint64_t line) { return tags.set_of(kFirst + line) == tags.set_of(kFirst + 1000); };
+  std::vector<std::uint64_t> found;
+  for (std::uint64_t line = 0; line < 6000; ++line) {
+    if (with_1000(line)) found.push_back(line);
+  }
+  EXPECT_EQ(found, (std::vector<std::uint64_t>{409, 1000, 1410, 2035, 2287, 2718, 3316, 3717, 4304, 4769, 5323, 5818}));
+  for (const std::uint64_t line : {34691727, 26198660, 9781676, 54250329, 4788386, 75077377, 12167549, 22752013})
+    EXPECT_TRUE(with_1000(line)) << line;
 }
 
 TEST(Writes, APartlyWrittenSectorMustBeCompletedWhenItIsEvicted) {

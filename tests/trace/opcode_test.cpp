@@ -73,6 +73,7 @@ TEST(Opcode, ReadsCarryTheirHints) {
   EXPECT_EQ(decode_opcode("LDG.E.NA.LTC256B.128.CONSTANT").hints, (CacheHints{256, L1Priority::kNoAllocate}));
   EXPECT_EQ(decode_opcode("LDG.E.EL").hints, CacheHints{.l1 = L1Priority::kEvictLast});
   EXPECT_EQ(decode_opcode("LDG.E.LTC64B").hints, CacheHints{});
+  EXPECT_EQ(decode_opcode("LDG.E.LU").hints.l1, L1Priority::kNoAllocate);
   EXPECT_EQ(decode_opcode("STG.E.NA").hints, CacheHints{});
 }
 
