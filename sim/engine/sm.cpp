@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <utility>
 
 #include "sim/core/error.hpp"
@@ -17,6 +18,7 @@ constexpr unsigned kMostBurstsInTurn = 4;
 constexpr unsigned kMostOverrun = 1024;
 /// A part of the time that a read's ticket can tell.
 constexpr Cycle kMostSkew = 2048;
+constexpr unsigned kPriorityShift = 16;
 
 }  // namespace
 
@@ -31,6 +33,8 @@ Sm::Sm(const LaunchContext& context, unsigned index, const Dispatcher& dispatche
       unit_(context, index, l2),
       issue_cost_(kIssueSteps / context.gpu.sm.schedulers),
       instruction_latency_(context.gpu.sm.instruction_latency),
+      priority_(static_cast<std::uint64_t>(std::ldexp(context.gpu.sm.age_priority, kPriorityShift)) /
+                context.gpu.sm.max_warps),
       has_locals_(context.launch.local_bytes > 0) {
   for (unsigned slot = 0; slot < blocks_.size(); ++slot) {
     blocks_[slot].slot = slot;
@@ -67,6 +71,7 @@ void Sm::start(const Arrival& arrival) {
   block.stream->start(arrival.block);
   block.live_warps = warps_per_block_;
   block.barriers = {};
+  block.older_warps = std::exchange(started_warps_, started_warps_ + warps_per_block_);
   const Cycle start = arrival.start;
   for (Warp& warp : std::span(warps_).subspan(std::size_t{arrival.slot} * warps_per_block_, warps_per_block_)) {
     warp.block = arrival.block;
@@ -131,8 +136,10 @@ Sm::Turn Sm::prolong(Turn turn, Warp& warp, Worker& worker) {
 void Sm::issue_turn(Warp& warp, Worker& worker) {
   const Burst& burst = worker.burst;
   warp.home->advanced = true;
+  const Cycle waited = now_ - ready_since_;
+  delay_per_older_warp_ = waited * priority_;
   // Here every SM takes its warps in one order. Real ones do not, so a turn's time is as unsure as its wait was long.
-  warp.skew = scatter(now_ << 8 | index_, std::min(now_ - ready_since_, kMostSkew));
+  warp.skew = scatter(now_ << 8 | index_, std::min(waited, kMostSkew));
   Turn turn{issue_burst(warp, worker, now_), burst.instructions};
   if (has_locals_) [[unlikely]]
     turn = prolong(turn, warp, worker);
@@ -145,14 +152,19 @@ void Sm::issue_turn(Warp& warp, Worker& worker) {
   const Cycle own = turn.instructions * instruction_latency_;
   const Cycle done = std::max(now_, begin + own);
   if (burst.stop == Stop::kWait) {
-    ready_.add(warp.slot, std::max(done, warp.arrival + own));
+    make_ready(warp, std::max(done, warp.arrival + own));
   } else if (burst.stop == Stop::kExit) {
     retire(warp, std::max(done, warp.arrival));
   } else if (burst.stop == Stop::kBarrier) {
     arrive(warp, burst.barrier, done);
   } else {
-    ready_.add(warp.slot, burst.stop == Stop::kYield ? std::max({done, warp.arrival, epoch_end_}) : done);
+    make_ready(warp, burst.stop == Stop::kYield ? std::max({done, warp.arrival, epoch_end_}) : done);
   }
+}
+
+// Schedulers prefer older warps, which shows only while warps queue. Blocks on a busy SM so drift far apart.
+void Sm::make_ready(const Warp& warp, Cycle when) {
+  ready_.add(warp.slot, when + (delay_per_older_warp_ * (warp.home->older_warps + warp.warp) >> kPriorityShift));
 }
 
 Cycle Sm::issue_burst(Warp& warp, Worker& worker, Cycle now) {
@@ -194,7 +206,7 @@ void Sm::arrive(const Warp& warp, const Barrier& barrier, Cycle when) {
   ++state.arrived;
   state.expected = barrier.warps;
   if (barrier.arrive_only) {
-    ready_.add(warp.slot, when);
+    make_ready(warp, when);
   } else {
     state.waiting |= 1U << warp.warp;
     ++block.waiting_warps;
@@ -216,6 +228,9 @@ void Sm::retire(const Warp& warp, Cycle when) {
 
 void Sm::replace_block(unsigned slot, Cycle finished) {
   last_exit_ = std::max(last_exit_, finished);
+  started_warps_ -= warps_per_block_;
+  for (const unsigned place = blocks_[slot].older_warps; Block & other : blocks_)
+    other.older_warps -= other.older_warps > place ? warps_per_block_ : 0;
   const std::optional<Dispatcher::Order> order = dispatcher_.reserved(index_, taken_);
   if (!order) return free_.push_back({slot, now_});
   ++taken_;
@@ -227,7 +242,7 @@ void Sm::open_if_complete(Block& block, BarrierState& barrier, Cycle when) {
   // Warps that have exited count as having arrived.
   const bool everyone = barrier.expected == 0 || barrier.expected >= warps_per_block_;
   if (barrier.arrived < (everyone ? block.live_warps : barrier.expected)) return;
-  for_each_bit(barrier.waiting, [&](unsigned warp) { ready_.add(block.slot * warps_per_block_ + warp, when); });
+  for_each_bit(barrier.waiting, [&](unsigned warp) { make_ready(warps_[block.slot * warps_per_block_ + warp], when); });
   block.waiting_warps -= std::popcount(barrier.waiting);
   barrier = {};
 }

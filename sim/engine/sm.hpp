@@ -13,7 +13,7 @@
 namespace warpsim {
 
 /// The warp that has been ready longest takes a turn, and is ready again when its own instructions, and any
-/// loads that it waits for, are done. The clock is only as fine as that order needs.
+/// loads that it waits for, are done; a young warp somewhat later. The clock is only as fine as that order needs.
 class alignas(64) Sm {
  public:
   Sm(const LaunchContext& context, unsigned index, const Dispatcher& dispatcher, const SectoredCache& l2);
@@ -48,6 +48,7 @@ class alignas(64) Sm {
   struct Block {
     std::unique_ptr<BlockStream> stream;
     unsigned slot = 0, live_warps = 0, waiting_warps = 0;
+    unsigned older_warps = 0;  ///< Those of the blocks that started before it, and still run.
     bool advanced = false;
     Cycle last_exit = 0;
     std::array<BarrierState, 16> barriers;
@@ -71,6 +72,7 @@ class alignas(64) Sm {
   void issue_turns(Worker& worker);
   void issue_turns_widely(Worker& worker);
   void issue_turn(Warp& warp, Worker& worker);
+  void make_ready(const Warp& warp, Cycle when);
   [[gnu::noinline]] Turn prolong(Turn turn, Warp& warp, Worker& worker);
   /// Returns when the load/store unit is free again.
   Cycle issue_burst(Warp& warp, Worker& worker, Cycle now);
@@ -85,6 +87,7 @@ class alignas(64) Sm {
   const LaunchContext& context_;
   const Dispatcher& dispatcher_;
   unsigned index_, warps_per_block_, taken_ = 0;
+  unsigned started_warps_ = 0;  ///< Those of the blocks that run.
   std::vector<Block> blocks_;
   std::vector<Warp> warps_;
   std::vector<FreeSlot> free_;
@@ -94,6 +97,8 @@ class alignas(64) Sm {
   /// When the schedulers can next issue, and how long an instruction takes them, in 1/kIssueSteps of a cycle.
   std::uint64_t issue_free_ = 0, issue_cost_;
   Cycle instruction_latency_;
+  /// The first is sm.age_priority for one older warp, and the second that of the latest wait. Both are fixed-point.
+  std::uint64_t priority_, delay_per_older_warp_ = 0;
   bool has_locals_;
   Cycle epoch_end_ = 0, now_ = 0, next_event_ = 0, last_exit_ = 0;
   Cycle ready_since_ = 0;  ///< Of the warp whose turn it is.
