@@ -67,7 +67,7 @@ void add_cache(std::vector<Key>& keys, const std::string& heading, CacheSpec& ca
 void add_l1(std::vector<Key>& keys, L1Spec& l1) {
   add_cache(keys, "l1", l1, {32, 64 * kMiB});
   add_section(keys, "l1", {
-    count_key("reread_ways", l1.reread_ways, {0, 1024}, "With fresh_first: the most lines of a set that a hit protects"),
+    count_key("reread_ways", l1.reread_ways, {0, 1024}, "With fresh_first: the most lines of a set that hits protect"),
     flag_key("pooled", l1.pooled, "Whether the tags cover all of l1.size, and any set can take any free line"),
     flag_key("holds_shared", l1.holds_shared, "Whether shared memory is carved out of l1.size"),
     size_key("reserved", l1.reserved, {0, 64 * kMiB}, "Bytes of l1.size that never hold cached lines"),

@@ -41,7 +41,7 @@ inline constexpr unsigned kBulkUnitBytes = 16;
 
 enum class L1Priority : std::uint8_t {
   kNormal,      ///< As the cache operator says.
-  kEvictLast,   ///< The line is kept like one that has been read again.
+  kEvictLast,   ///< The line is kept like one that has hit.
   kNoAllocate,  ///< A line that is not there is not brought in.
 };
 

@@ -12,7 +12,8 @@
 namespace warpsim {
 
 /// Blocks go out in order, at the rate that the GPU can launch them, in sweeps over the SMs that have room: one block
-/// each, a GPC at a time. A recording that is replayed on its own GPU keeps its own placement.
+/// each, a GPC at a time, and at first as place_first_wave() says. A recording that is replayed on its own GPU keeps
+/// its own placement.
 ///
 /// That happens between epochs, which is too seldom for short blocks. For those, the next sweeps are reserved: an SM
 /// takes its own from them as its blocks finish, and what is left goes back into line.

@@ -5,7 +5,7 @@
 
 namespace warpsim {
 
-/// Under Replacement::kFreshFirst, lines that have been read again stay until others like them come, so they gather
+/// Under Replacement::kFreshFirst, lines that have hit stay until others like them come, so they gather
 /// over the whole of a launch, however few there are. For each that a sample gains, this adds those of the blocks left
 /// out, which nothing will read.
 class StaleLines {

@@ -7,7 +7,8 @@
 
 namespace warpsim {
 
-/// Each bit of the set is the parity of these bits of the line's number. They were measured for bits 0 to 27.
+/// Each bit of the set is the parity of these bits of the line's number. They were measured for bits 0 to 27;
+/// higher ones can only swap the sets of one 32 GiB against those of another.
 inline constexpr std::array<std::uint32_t, 9> kHopperSetMasks{0xd24f601, 0x4610c02, 0xf3f8804, 0xe2db408, 0xf92ae10,
                                                               0xab96a20, 0x691da40, 0x2dfc080, 0xf2ad900};
 

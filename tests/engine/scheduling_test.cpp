@@ -102,6 +102,27 @@ TEST(Scheduling, AFirstWaveKeepsItsTurnsHoweverLongItTakesToLaunch) {
   EXPECT_THAT(sms, testing::ElementsAreArray(place_first_wave(load_gpu("h100").gpu, 1056)));
 }
 
+TEST(Scheduling, OlderBlocksRunAheadOnlyWhileWarpsQueue) {
+  // How many of its 64 loads the youngest block has made when the oldest makes its last.
+  const auto progress = [](std::uint64_t instructions, const std::string& priority) {
+    Script script;
+    for (int trip = 0; trip < 64; ++trip) script.access(0, kArray, 4).wait().compute(instructions);
+    OrderLog log;
+    const Rig rig{.gpu = "h100",
+                  .set = {"sm.count=1", "sm.age_priority=" + priority},
+                  .blocks = instructions > 0 ? 32U : 2U,
+                  .warps = 2,
+                  .observer = &log};
+    static_cast<void>(rig.total(script));
+    return std::count(std::find(log.blocks.rbegin(), log.blocks.rend(), 0), log.blocks.rend(), rig.blocks - 1) / 2;
+  };
+  EXPECT_GT(progress(100, "0"), 58);
+  // The youngest waits twice as long as the oldest, beside the 500 cycles that its own instructions take of about
+  // 1,600.
+  EXPECT_NEAR(progress(100, "1"), 40, 6);
+  EXPECT_GT(progress(0, "1"), 58);
+}
+
 TEST(Scheduling, ARecordingKeepsItsPlacementOnItsOwnGpuOnly) {
   const Launch launch{.grid = {2}, .sites = {kLoadSite}, .gpu = load_gpu("h100").gpu.product, .block_sms = {9, 9}};
   const ScriptedWorkload workload(launch, [](Script& script, std::uint64_t, unsigned) { script.access(0, kArray, 4); });
