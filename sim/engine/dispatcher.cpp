@@ -4,7 +4,7 @@
 #include <numeric>
 #include <tuple>
 
-#include "sim/engine/first_wave.hpp"
+#include "sim/engine/sm_order.hpp"
 #include "sim/memory/mixing.hpp"
 
 namespace warpsim {
@@ -26,7 +26,8 @@ Dispatcher::Dispatcher(const Gpu& gpu, const Launch& launch, unsigned blocks_per
     first_turns_[sm].push_back(first_wave_++);
   if (!recorded) return;
   recorded_.resize(gpu.sm.count);
-  for (std::uint64_t block = 0; block < blocks_; ++block) recorded_[launch.block_sms[block]].push_back(block);
+  const std::vector<unsigned> sms = sms_by_id(gpu);
+  for (std::uint64_t block = 0; block < blocks_; ++block) recorded_[sms[launch.block_sms[block]]].push_back(block);
 }
 
 void Dispatcher::offer(unsigned sm, unsigned nth, unsigned slot, Cycle free_since) {

@@ -4,7 +4,7 @@
 #include <map>
 
 #include "sim/core/error.hpp"
-#include "sim/engine/first_wave.hpp"
+#include "sim/engine/sm_order.hpp"
 #include "tests/engine/rig.hpp"
 
 namespace warpsim::test {
@@ -117,9 +117,8 @@ TEST(Scheduling, OlderBlocksRunAheadOnlyWhileWarpsQueue) {
     return std::count(std::find(log.blocks.rbegin(), log.blocks.rend(), 0), log.blocks.rend(), rig.blocks - 1) / 2;
   };
   EXPECT_GT(progress(100, "0"), 58);
-  // The youngest waits twice as long as the oldest, beside the 500 cycles that its own instructions take of about
-  // 1,600.
-  EXPECT_NEAR(progress(100, "1"), 40, 6);
+  // The youngest waits twice as long as the oldest, and waiting is over half of a trip.
+  EXPECT_LT(progress(100, "1"), 64 / 1.5);
   EXPECT_GT(progress(0, "1"), 58);
 }
 

@@ -1,4 +1,4 @@
-// Where the blocks go that find the GPU empty.
+// The orders in which the hardware goes through its SMs: to place the blocks that find it empty, and to number them.
 #pragma once
 
 #include <cstdint>
@@ -14,5 +14,8 @@ namespace warpsim {
 /// The singletons, which are the first SMs, take their turns more often than the GPCs. So two blocks on one SM are not
 /// always as many apart as there are SMs, which decides what they share in a grid of rows.
 std::vector<unsigned> place_first_wave(const Gpu& gpu, std::uint64_t blocks);
+
+/// The SM that has each `%smid`. Those ids go round the GPCs a pair at a time, and end with the singletons.
+std::vector<unsigned> sms_by_id(const Gpu& gpu);
 
 }  // namespace warpsim

@@ -1,5 +1,5 @@
 // The orders are those in which an H100 placed blocks that note their SM.
-#include "sim/engine/first_wave.hpp"
+#include "sim/engine/sm_order.hpp"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -42,6 +42,22 @@ TEST(FirstWave, TheSingletonsTakeTheirTurnsSoonerThanTheGpcs) {
   EXPECT_EQ(turns_of(528),
             "s8 A8 B16 C16 D16 E16 s8 F16 G18 H18 A8 B16 C16 s8 D16 E16 F16 G18 H18 A8 s8 B16 C16 D16 E16 F16 G18 H18 "
             "A8 B16 C16 D16 E16 F16 G18 H18");
+}
+
+// As the blocks of clusters, which stay in one GPC, showed them.
+TEST(SmIds, GoRoundTheGpcsInPairs) {
+  const Gpu gpu = load_gpu("h100").gpu;
+  const std::vector<unsigned> sms = sms_by_id(gpu);
+  const auto pairs_in = [&](unsigned gpc) {
+    std::vector<unsigned> ids;
+    for (unsigned id = 0; id < sms.size(); id += 2) {
+      if (Topology(gpu).gpc_of(sms[id]) == gpc && sms[id] >= gpu.sm.singletons) ids.push_back(id);
+    }
+    return ids;
+  };
+  EXPECT_THAT(pairs_in(0), testing::ElementsAre(0, 16, 32, 48));
+  EXPECT_THAT(pairs_in(1), testing::ElementsAre(2, 18, 34, 50, 64, 78, 92, 106));
+  EXPECT_THAT(pairs_in(7), testing::ElementsAre(14, 30, 46, 62, 76, 90, 104, 118, 122));
 }
 
 TEST(FirstWave, AnyGpuGetsEachRoundOnAllOfItsSms) {
