@@ -46,8 +46,7 @@ class DataPool {
 
  private:
   static constexpr std::int64_t kPlenty = std::numeric_limits<std::int32_t>::max();
-  /// Each of Hopper's four banks frees five lines when it is three over its share. Pools smaller than any of its free
-  /// fewer.
+  /// Each of Hopper's four banks frees five lines when it is three over its share. The smallest pools here free fewer.
   static constexpr std::int64_t kMostSpare = 19, kLinesPerSpare = 16;
 
   /// Always in the same order, in which neighbouring lines are far apart: Hopper's own, if there are as many sets.

@@ -67,12 +67,16 @@ struct CacheKind {
   /// With the arguments of SectoredCache's constructor.
   [[nodiscard]] bool describes(const CacheSpec& spec, std::uint64_t bytes, unsigned parts = 1) const;
 };
-inline constexpr CacheKind kUsualL1{4,    Replacement::kFreshFirst, kSectorBytes,     0,
-                                    true, IndexHash::kHopper,       DirtyLines::kNone};
+inline constexpr CacheKind kUsualL1{.ways = 4,
+                                    .replacement = Replacement::kFreshFirst,
+                                    .fetch = kSectorBytes,
+                                    .hash_known = true,
+                                    .hash = IndexHash::kHopper,
+                                    .dirty_lines = DirtyLines::kNone};
 inline constexpr CacheKind kUsualL2{.ways = 16, .dirty_lines = DirtyLines::kMany};
 /// The usual L2 of the largest chips, from the A100 on.
-inline constexpr CacheKind kSplitL2{16,   Replacement::kLru,  2 * kSectorBytes, 2,
-                                    true, IndexHash::kSpread, DirtyLines::kMany};
+inline constexpr CacheKind kSplitL2{
+    .ways = 16, .fetch = 2 * kSectorBytes, .partitions = 2, .hash_known = true, .dirty_lines = DirtyLines::kMany};
 
 /// Operations that can displace a line take `drain`, which is called with each Drain that results.
 /// Different sets may be used from different threads at once. The lines live in the arena, so a copy of a

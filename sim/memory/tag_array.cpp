@@ -19,7 +19,7 @@ TagArray::TagArray(unsigned sets, unsigned ways, const CacheSpec& spec, Arena& a
       partitions_(partitions),
       ways_(ways),
       victim_window_(std::min(spec.victim_window, ways)),
-      exposed_key_(kNewest + kAge - 1 - std::clamp(spec.reread_ways, 1U, ways + 1) * kAge + kAge),
+      exposed_key_(kNewest - (std::clamp(spec.reread_ways, 1U, ways + 1) - 1) * kAge + (kAge - 1)),
       hash_(spec.hash),
       replacement_(spec.replacement) {
   if (replacement_ == Replacement::kFreshFirst && spec.reread_ways == 0) replacement_ = Replacement::kLru;
