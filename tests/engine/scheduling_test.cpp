@@ -98,6 +98,7 @@ TEST(Scheduling, AFirstWaveKeepsItsTurnsHoweverLongItTakesToLaunch) {
   static_cast<void>(Rig{.gpu = "h100", .blocks = 1056, .observer = &log}.total(
       Script().access(0, kArray, 4).compute(9000).access(0, kArray, 4)));
   std::vector<unsigned> sms;
+  sms.reserve(log.sm_of_block.size());
   for (const auto& [block, sm] : log.sm_of_block) sms.push_back(sm);
   EXPECT_THAT(sms, testing::ElementsAreArray(place_first_wave(load_gpu("h100").gpu, 1056)));
 }
