@@ -25,7 +25,7 @@ PAGE = ROOT / "docs/accuracy.md"
 PLOT = ROOT / "docs/images/accuracy.svg"
 TABLE = re.compile(r"^\| Mean error .*?\n\n", re.MULTILINE | re.DOTALL)
 
-# The columns of the published table. A corpus's folder is named after its GPU. Nothing was fitted to unseen.
+# The columns of the published table. A corpus's folder is named after its GPU. The launches of unseen are held out.
 PUBLISHED = ["h100/probes", "h100/mechanisms", "h100/apps", "h100/own", "h100/spills", "h100/bulk"]
 PUBLISHED += ["h100/shared_sectors", "h100/hints", "h100/suites", "h100/unseen", "h200/unseen"]
 HALVES = {"": slice(None), "even": slice(0, None, 2), "odd": slice(1, None, 2)}
