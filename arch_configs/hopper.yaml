@@ -15,7 +15,7 @@ sm:
   instruction_latency: !fitted 5
   block_launch_cycles: !measured 1.4
   warp_start_cycles: !fitted 192
-  age_priority: !fitted 1.375
+  age_priority: !fitted 1.5
 
 l1:
   size: !documented 256KiB

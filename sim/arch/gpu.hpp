@@ -25,7 +25,7 @@ struct SmSpec {
   unsigned max_warps = 64, max_blocks = 32;
   unsigned registers = 65536, max_registers_per_thread = 255;
   unsigned register_unit = 256;  ///< A warp's registers come in multiples of this, from one scheduler's share.
-  /// While warps queue, the youngest of a full SM waits longer than the oldest by this many times the wait.
+  /// Turns by which a ready warp goes ahead of the next younger one; far fewer while they queue for L1.
   double age_priority = 0;
   unsigned singletons = 0;  ///< SMs of the first GPC, if it has more, that take their own turns at the first wave.
 };

@@ -31,7 +31,7 @@ void add_sm(std::vector<Key>& keys, SmSpec& sm) {
     real_key("block_launch_cycles", sm.block_launch_cycles, {0, 1000}, "Cycles between two blocks, on any SMs"),
     count_key("warp_start_cycles", sm.warp_start_cycles, {0, 1000}, "A block's warps start at random within this time"),
     real_key("warp_drift", sm.warp_drift, {0, 0.4}, "Share by which one warp's misses are steadily slower or faster"),
-    real_key("age_priority", sm.age_priority, {0, 16}, "While warps queue, the youngest of a full SM waits longer by this many times the wait"),
+    real_key("age_priority", sm.age_priority, {0, 16}, "Turns by which a ready warp goes ahead of the next younger one; far fewer while they queue for L1"),
     count_key("max_warps", sm.max_warps, {1, 256}, "Resident warps in one SM"),
     count_key("max_blocks", sm.max_blocks, {1, 64}, "Resident blocks in one SM"),
     count_key("registers", sm.registers, {32, 1U << 24}, "32-bit registers in one SM"),

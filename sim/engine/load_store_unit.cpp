@@ -70,7 +70,7 @@ Cycle LoadStoreUnit::issue_any(const Request& request, Channel& channel, Issuer&
 
 void LoadStoreUnit::pass_on(Flight& flight, PlacedShape placed) {
   placed.shape->counts.add_to(*flight.channel.traffic);
-  access_lines(flight, placed.shape->footprint.lines(), placed.lines);
+  access_shape(flight, placed);
   flight.now += placed.shape->counts.wavefronts;
 }
 

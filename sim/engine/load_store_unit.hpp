@@ -1,6 +1,8 @@
 // Takes one SM's requests: finds their addresses and shapes, counts them, and passes their lines to the caches.
 #pragma once
 
+#include <utility>
+
 #include "sim/engine/sm_caches.hpp"
 
 namespace warpsim {
@@ -31,19 +33,28 @@ class LoadStoreUnit {
     } else if ((channel.path.shortcuts & kUsualStore) != 0) {
       caches_.write_usual(flight, placed.shape->footprint.lines(), placed.lines);
     } else {
-      access_lines(flight, placed.shape->footprint.lines(), placed.lines);
+      access_shape(flight, placed);
     }
     return caches_.port().accepts_from(next);
   }
+
+  /// The time that shared memory has taken since the last call.
+  Cycle take_shared_cycles() { return std::exchange(shared_cycles_, 0); }
 
  private:
   [[gnu::noinline]] Cycle issue_any(const Request& request, Channel& channel, Issuer& issuer, Worker& worker,
                                     Cycle now);
 
   void pass_on(Flight& flight, PlacedShape placed);
+  void access_shape(const Flight& flight, PlacedShape placed) {
+    if (flight.channel.path.space == Space::kShared) {
+      shared_cycles_ += placed.shape->counts.wavefronts;
+    } else {
+      access_lines(flight, placed.shape->footprint.lines(), placed.lines);
+    }
+  }
   void access_lines(const Flight& flight, std::span<const LineAccess> accesses, std::uint64_t lines) {
-    if (flight.channel.path.space != Space::kShared && !context_.counts_only)
-      caches_.access(flight.copy(), accesses, lines);
+    if (!context_.counts_only) caches_.access(flight.copy(), accesses, lines);
   }
 
   void access_local(Flight& flight, const Request& request, const ShapeCache::Entry*& latest);
@@ -56,6 +67,7 @@ class LoadStoreUnit {
 
   const LaunchContext& context_;
   unsigned sm_;
+  Cycle shared_cycles_ = 0;
   SmCaches caches_;
 };
 

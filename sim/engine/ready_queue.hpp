@@ -1,4 +1,4 @@
-// An SM's warps, by the time at which each can next issue.
+// An SM's warps, in the order in which they issue.
 #pragma once
 
 #include <algorithm>
@@ -12,7 +12,8 @@
 
 namespace warpsim {
 
-/// With so few warps, a vectorised scan for the minimum beats a heap. A key is a time above the warp's slot.
+/// Of the warps that are ready, the next is the one whose wait and lead add up to most. If none is, it is the first
+/// that will be. With so few warps, a vectorised scan beats a heap. A key is a time above the warp's slot.
 class ReadyQueue {
  public:
   static constexpr Cycle kNever = std::numeric_limits<Cycle>::max();
@@ -23,34 +24,28 @@ class ReadyQueue {
   };
 
   /// Up to 256 slots.
-  explicit ReadyQueue(unsigned slots)
-      : rows_(round_up(divide_up(slots, kRowKeys), kRowsAtOnce), Row{Keys{} | kAbsent}) {}
+  explicit ReadyQueue(unsigned slots) : rows_(round_up(divide_up(slots, kRowKeys), kRowsAtOnce)) {}
 
-  /// For a slot that is not in the queue. `ready` is not before the latest rebase().
-  void add(unsigned slot, Cycle ready) {
-    if (ready - base_ > kHorizon) [[unlikely]]
-      put_off(slot, ready);
-    const std::uint32_t key = key_for(ready) | slot;
-    put(slot, key);
-    // With a branch, the processor goes on to the next turn before it knows this one's times.
-    if (key < least_) [[unlikely]] {
-      least_ = key;
-      asm volatile("");
-    }
+  /// For a slot that is not in the queue. `ready` is not before the latest rebase(). The `lead` counts from the next
+  /// find_next() on.
+  void add(unsigned slot, Cycle ready, Cycle lead = 0) {
+    rows_[slot / kRowKeys].leads[slot % kRowKeys] = key_for(lead);
+    enter({ready, slot});
   }
   void prefetch() const { prefetch_memory(rows_.data(), rows_.size() * sizeof(Row)); }
 
   /// A time that is millions of cycles ahead shows as an earlier one, until a rebase() comes near it.
-  [[nodiscard]] Entry earliest() const {
-    return least_ == kAbsent ? Entry{} : Entry{base_ + (least_ >> kSlotBits), least_ % (1U << kSlotBits)};
+  [[nodiscard]] Entry next() const {
+    return least_ == kAbsent ? Entry{} : Entry{base_ + (key_of(next_slot()) >> kSlotBits), next_slot()};
   }
-  /// find_earliest() must follow, before any add(). Other work in between lets the processor finish this narrow store,
+  /// find_next() must follow, before any add(). Other work in between lets the processor finish this narrow store,
   /// which it cannot pass on to the wide loads of the scan.
-  void remove_earliest() { put(least_ % (1U << kSlotBits), kAbsent); }
-  void find_earliest() {
-    Keys lowest = least_of(rows_.data());
+  void remove_next() { put(next_slot(), kAbsent); }
+  void find_next(Cycle now) {
+    const Key latest = key_for(now - base_) | kSlotMask;
+    Keys lowest = least_of(rows_.data(), latest);
     for (const Row* row = rows_.data() + kRowsAtOnce; row != rows_.data() + rows_.size(); row += kRowsAtOnce)
-      [[unlikely]] lowest = lesser(lowest, least_of(row));
+      [[unlikely]] lowest = lesser(lowest, least_of(row, latest));
     lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 4, 5, 6, 7, 0, 1, 2, 3));
     lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 2, 3, 0, 1, 6, 7, 4, 5));
     least_ = lesser(lowest, __builtin_shufflevector(lowest, lowest, 1, 0, 3, 2, 5, 4, 7, 6))[0];
@@ -60,46 +55,58 @@ class ReadyQueue {
   void rebase(Cycle now) {
     if (now < base_ + kHorizon / 2) return;
     const Cycle shift = now - kHorizon / 4 - base_;
-    for (Row& row : rows_) {
-      for (unsigned i = 0; i < kRowKeys; ++i) {
-        const std::uint32_t key = row.keys[i];
-        if (key != kAbsent)
-          row.keys[i] = key - (static_cast<std::uint32_t>(std::min<Cycle>(shift, key >> kSlotBits)) << kSlotBits);
-      }
+    for (unsigned slot = 0; slot < rows_.size() * kRowKeys; ++slot) {
+      if (const Key key = key_of(slot); key != kAbsent)
+        put(slot, key - key_for(std::min<Cycle>(shift, key >> kSlotBits)));
     }
     base_ += shift;
-    for (const Entry& entry : std::exchange(beyond_horizon_, {})) add(entry.slot, std::max(entry.ready, base_));
-    find_earliest();
+    for (const Entry& entry : std::exchange(beyond_horizon_, {})) enter({std::max(entry.ready, base_), entry.slot});
+    find_next(now);
   }
 
  private:
+  /// Signed, since a lead can take it below zero.
+  using Key = std::int32_t;
   static constexpr unsigned kSlotBits = 8, kRowKeys = 8, kRowsAtOnce = 8;
-  static constexpr Cycle kHorizon = (1U << (32 - kSlotBits)) - 2;
-  static constexpr std::uint32_t kAbsent = ~0U;
+  static constexpr Key kAbsent = std::numeric_limits<Key>::max(), kSlotMask = (1 << kSlotBits) - 1;
+  static constexpr Cycle kHorizon = (kAbsent >> kSlotBits) - 1;
 
-  using Keys [[gnu::vector_size(4 * kRowKeys)]] = std::uint32_t;
-  struct alignas(32) Row {
-    Keys keys;
+  using Keys [[gnu::vector_size(sizeof(Key) * kRowKeys)]] = Key;
+  struct alignas(64) Row {
+    Keys keys = Keys{} | kAbsent, leads{};
   };
 
   static Keys lesser(const Keys& a, const Keys& b) { return a < b ? a : b; }
-  static Keys least_of(const Row* rows) {
-    const auto pair = [&](unsigned first) { return lesser(rows[first].keys, rows[first + 1].keys); };
+  /// Keys up to `latest` are ready.
+  static Keys least_of(const Row* rows, Key latest) {
+    const auto row = [&](unsigned at) { return rows[at].keys - (rows[at].leads & ~(rows[at].keys > latest)); };
+    const auto pair = [&](unsigned first) { return lesser(row(first), row(first + 1)); };
     return lesser(lesser(pair(0), pair(2)), lesser(pair(4), pair(6)));
   }
 
-  [[nodiscard]] std::uint32_t key_for(Cycle time) const {
-    return static_cast<std::uint32_t>(std::min(time - base_, kHorizon)) << kSlotBits;
+  static Key key_for(Cycle cycles) { return static_cast<Key>(std::min(cycles, kHorizon) << kSlotBits); }
+  [[nodiscard]] Key key_of(unsigned slot) const { return rows_[slot / kRowKeys].keys[slot % kRowKeys]; }
+  void put(unsigned slot, Key key) { reinterpret_cast<Key*>(&rows_[slot / kRowKeys].keys)[slot % kRowKeys] = key; }
+  [[nodiscard]] unsigned next_slot() const { return least_ & kSlotMask; }
+
+  void enter(const Entry& entry) {
+    if (entry.ready - base_ > kHorizon) [[unlikely]]
+      put_off(entry);
+    const Key key = key_for(entry.ready - base_) | static_cast<Key>(entry.slot);
+    put(entry.slot, key);
+    // With a branch, the processor goes on to the next turn before it knows this one's times.
+    if (key < least_) [[unlikely]] {
+      least_ = key;
+      asm volatile("");
+    }
   }
 
   /// Keeps a time that its key cannot hold.
-  [[gnu::cold, gnu::noinline]] void put_off(unsigned slot, Cycle ready) { beyond_horizon_.push_back({ready, slot}); }
-
-  void put(unsigned slot, std::uint32_t key) { reinterpret_cast<std::uint32_t*>(rows_.data())[slot] = key; }
+  [[gnu::cold, gnu::noinline]] void put_off(Entry entry) { beyond_horizon_.push_back(entry); }
 
   std::vector<Row> rows_;
   Cycle base_ = 0;
-  std::uint32_t least_ = kAbsent;
+  Key least_ = kAbsent;
   std::vector<Entry> beyond_horizon_;
 };
 

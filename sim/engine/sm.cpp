@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <utility>
 
 #include "sim/core/error.hpp"
@@ -18,7 +17,6 @@ constexpr unsigned kMostBurstsInTurn = 4;
 constexpr unsigned kMostOverrun = 1024;
 /// A part of the time that a read's ticket can tell.
 constexpr Cycle kMostSkew = 2048;
-constexpr unsigned kPriorityShift = 16;
 
 }  // namespace
 
@@ -27,14 +25,14 @@ Sm::Sm(const LaunchContext& context, unsigned index, const Dispatcher& dispatche
       dispatcher_(dispatcher),
       index_(index),
       warps_per_block_(context.launch.warps_per_block()),
+      slots_(context.occupancy.blocks_per_sm * warps_per_block_),
       blocks_(context.occupancy.blocks_per_sm),
-      warps_(blocks_.size() * warps_per_block_),
-      ready_(static_cast<unsigned>(warps_.size())),
+      warps_(slots_),
+      ready_(slots_),
       unit_(context, index, l2),
       issue_cost_(kIssueSteps / context.gpu.sm.schedulers),
       instruction_latency_(context.gpu.sm.instruction_latency),
-      priority_(static_cast<std::uint64_t>(std::ldexp(context.gpu.sm.age_priority, kPriorityShift)) /
-                context.gpu.sm.max_warps),
+      priority_(context.gpu.sm.age_priority),
       has_locals_(context.launch.local_bytes > 0) {
   for (unsigned slot = 0; slot < blocks_.size(); ++slot) {
     blocks_[slot].slot = slot;
@@ -76,7 +74,7 @@ void Sm::start(const Arrival& arrival) {
   for (Warp& warp : std::span(warps_).subspan(std::size_t{arrival.slot} * warps_per_block_, warps_per_block_)) {
     warp.block = arrival.block;
     warp.arrival = 0;
-    ready_.add(warp.slot, start + warp.start_delay);
+    make_ready(warp, start + warp.start_delay);
   }
 }
 
@@ -96,6 +94,7 @@ void Sm::run(Worker& worker, const Sm* next_sm) {
     if (block.stream) block.stream->prefetch();
   }
   ready_.rebase(epoch.start);
+  priority_.settle(unit_.take_shared_cycles());
   for (const Arrival& arrival : arrivals_) start(arrival);
   arrivals_.clear();
   taken_ = 0;
@@ -108,7 +107,7 @@ WARPSIM_WIDE_VECTORS void Sm::issue_turns_widely(Worker& worker) { issue_turns(w
 
 void Sm::issue_turns(Worker& worker) {
   for (;;) {
-    ReadyQueue::Entry next = ready_.earliest();
+    ReadyQueue::Entry next = ready_.next();
     const Cycle begin = std::max(now_, next.ready);
     if (begin >= epoch_end_) {
       next_event_ = begin;
@@ -116,7 +115,7 @@ void Sm::issue_turns(Worker& worker) {
     }
     now_ = begin;
     ready_since_ = next.ready;
-    ready_.remove_earliest();
+    ready_.remove_next();
     worker.next_tags.step();
     issue_turn(warps_[next.slot], worker);
   }
@@ -137,7 +136,6 @@ void Sm::issue_turn(Warp& warp, Worker& worker) {
   const Burst& burst = worker.burst;
   warp.home->advanced = true;
   const Cycle waited = now_ - ready_since_;
-  delay_per_older_warp_ = waited * priority_;
   // Here every SM takes its warps in one order. Real ones do not, so a turn's time is as unsure as its wait was long.
   warp.skew = scatter(now_ << 8 | index_, std::min(waited, kMostSkew));
   Turn turn{issue_burst(warp, worker, now_), burst.instructions};
@@ -147,6 +145,7 @@ void Sm::issue_turn(Warp& warp, Worker& worker) {
   worker.instructions += turn.instructions;
   issue_free_ = std::max(issue_free_, begin * kIssueSteps) + turn.instructions * issue_cost_;
   now_ = std::max({turn.end, issue_free_ / kIssueSteps, begin + 1});
+  priority_.count_turn(now_ - begin, turn.end - begin);
 
   // One warp's instructions mostly depend on each other, so alone it runs far below the SM's issue rate.
   const Cycle own = turn.instructions * instruction_latency_;
@@ -162,16 +161,15 @@ void Sm::issue_turn(Warp& warp, Worker& worker) {
   }
 }
 
-// Schedulers prefer older warps, which shows only while warps queue. Blocks on a busy SM so drift far apart.
 void Sm::make_ready(const Warp& warp, Cycle when) {
-  ready_.add(warp.slot, when + (delay_per_older_warp_ * (warp.home->older_warps + warp.warp) >> kPriorityShift));
+  ready_.add(warp.slot, when, priority_.lead_of(slots_ - warp.home->older_warps - warp.warp));
 }
 
 Cycle Sm::issue_burst(Warp& warp, Worker& worker, Cycle now) {
   Burst& burst = worker.burst;
   burst.clear();
   warp.home->stream->advance(warp.warp, burst);
-  ready_.find_earliest();
+  ready_.find_next(now);
   const Request* last_store = nullptr;
   const auto issued_after = [&](const Request* request) {
     return burst.issued_after(static_cast<unsigned>(request - burst.requests().data()));

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/core/workload.hpp"
+#include "sim/engine/age_priority.hpp"
 #include "sim/engine/dispatcher.hpp"
 #include "sim/engine/load_store_unit.hpp"
 #include "sim/engine/ready_queue.hpp"
@@ -86,7 +87,7 @@ class alignas(64) Sm {
 
   const LaunchContext& context_;
   const Dispatcher& dispatcher_;
-  unsigned index_, warps_per_block_, taken_ = 0;
+  unsigned index_, warps_per_block_, slots_, taken_ = 0;
   unsigned started_warps_ = 0;  ///< Those of the blocks that run.
   std::vector<Block> blocks_;
   std::vector<Warp> warps_;
@@ -97,8 +98,7 @@ class alignas(64) Sm {
   /// When the schedulers can next issue, and how long an instruction takes them, in 1/kIssueSteps of a cycle.
   std::uint64_t issue_free_ = 0, issue_cost_;
   Cycle instruction_latency_;
-  /// The first is sm.age_priority for one older warp, and the second that of the latest wait. Both are fixed-point.
-  std::uint64_t priority_, delay_per_older_warp_ = 0;
+  AgePriority priority_;
   bool has_locals_;
   Cycle epoch_end_ = 0, now_ = 0, next_event_ = 0, last_exit_ = 0;
   Cycle ready_since_ = 0;  ///< Of the warp whose turn it is.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/arch/gpu_config.hpp"
+#include "sim/engine/age_priority.hpp"
 #include "sim/engine/congestion.hpp"
 #include "sim/engine/crossbar.hpp"
 #include "sim/engine/crossbar_port.hpp"
@@ -17,9 +18,9 @@ namespace {
 
 std::vector<unsigned> drain(ReadyQueue& queue) {
   std::vector<unsigned> slots;
-  for (; queue.earliest().ready != ReadyQueue::kNever; queue.find_earliest()) {
-    slots.push_back(queue.earliest().slot);
-    queue.remove_earliest();
+  for (; queue.next().ready != ReadyQueue::kNever; queue.find_next(0)) {
+    slots.push_back(queue.next().slot);
+    queue.remove_next();
   }
   return slots;
 }
@@ -30,8 +31,34 @@ TEST(ReadyQueue, GoesByTimeAndThenBySlot) {
   queue.add(3, 9);
   queue.add(70, 7);
   queue.add(0, 8);
-  EXPECT_EQ(queue.earliest().ready, 7);
+  EXPECT_EQ(queue.next().ready, 7);
   EXPECT_EQ(drain(queue), (std::vector<unsigned>{70, 199, 0, 3}));
+}
+
+TEST(ReadyQueue, ALeadCountsOnlyAmongWarpsThatAreReady) {
+  ReadyQueue queue(200);
+  queue.add(1, 10);
+  queue.add(150, 30, 25);
+  queue.add(3, 40, 1000);
+  queue.find_next(29);
+  EXPECT_EQ(queue.next().slot, 1);
+  queue.find_next(30);
+  EXPECT_EQ(queue.next().slot, 150);
+  EXPECT_EQ(queue.next().ready, 30);
+  queue.find_next(40);
+  EXPECT_EQ(queue.next().slot, 3);
+}
+
+TEST(AgePriority, TimeInL1CountsATenth) {
+  const auto lead_after = [](Cycle in_unit, Cycle in_shared) {
+    AgePriority priority(1.5);
+    priority.count_turn(200, in_unit);
+    priority.settle(in_shared);
+    return priority.lead_of(4);
+  };
+  EXPECT_EQ(lead_after(0, 0), 4 * 1.5 * 200);
+  EXPECT_EQ(lead_after(200, 200), 4 * 1.5 * 200);
+  EXPECT_EQ(lead_after(200, 0), 4 * 1.5 * 20);
 }
 
 TEST(ReadyQueue, KeepsItsTimesWhenRebased) {
@@ -40,7 +67,7 @@ TEST(ReadyQueue, KeepsItsTimesWhenRebased) {
   queue.add(1, kLate + 5);
   queue.rebase(kLate);
   queue.add(2, kLate + 6);
-  EXPECT_EQ(queue.earliest().ready, kLate + 5);
+  EXPECT_EQ(queue.next().ready, kLate + 5);
   EXPECT_EQ(drain(queue), (std::vector<unsigned>{1, 2}));
 }
 
@@ -49,8 +76,8 @@ TEST(ReadyQueue, KeepsTimesThatAKeyCannotHold) {
   ReadyQueue queue(8);
   queue.add(1, kFar + 7);
   queue.add(2, kFar);
-  for (Cycle now = 0; now != queue.earliest().ready; queue.rebase(now)) now = queue.earliest().ready;
-  EXPECT_EQ(queue.earliest().ready, kFar);
+  for (Cycle now = 0; now != queue.next().ready; queue.rebase(now)) now = queue.next().ready;
+  EXPECT_EQ(queue.next().ready, kFar);
   EXPECT_EQ(drain(queue), (std::vector<unsigned>{2, 1}));
 }
 

@@ -118,7 +118,7 @@ TEST(Scheduling, OlderBlocksRunAheadOnlyWhileWarpsQueue) {
     return std::count(std::find(log.blocks.rbegin(), log.blocks.rend(), 0), log.blocks.rend(), rig.blocks - 1) / 2;
   };
   EXPECT_GT(progress(100, "0"), 58);
-  // The youngest waits twice as long as the oldest, and waiting is over half of a trip.
+  // The oldest has a lead of a whole round of the SM's warps, and a trip without waiting takes under half of one.
   EXPECT_LT(progress(100, "1"), 64 / 1.5);
   EXPECT_GT(progress(0, "1"), 58);
 }
