@@ -135,16 +135,19 @@ TEST(Caches, ReadsOfOneWaveMergeAsInTheWholeLoop) {
 }
 
 TEST(Caches, ATableThatAllBlocksReadKeepsItsRoomInL1) {
-  const KernelResult result = run_pattern(R"(
+  // The misses are rare, and a sample of 4 SMs sees too few of them to tell their rate.
+  const Gpu gpu = load_gpu("h100", {"sm.count=16", "sm.per_gpc=4", "l2.size=4MiB"}).gpu;
+  const auto pattern = load_pattern(R"(
     launch grid(4224), block(256);
     float table[64][256];
     float4 stream[64][4224 * 256];
     for (int k = 0; k < 64; ++k) { float4 four = stream[k][tid]; table[k][threadIdx.x] * four.x; })",
-                                          estimating(0.05));
+                                    "test.warp");
+  const KernelResult result = Simulator(gpu, estimating(0.05)).run(*pattern);
   EXPECT_TRUE(result.estimated);
   // In table_and_stream_64k_shared0k, an H100 reads the table once for each SM and misses 0.5% of its other reads.
   const Traffic table = traffic_to(result, "table");
-  const double missed_again = static_cast<double>(table.crossbar_reads) - 4 * 64 * 256 / 8.0;
+  const double missed_again = static_cast<double>(table.crossbar_reads) - 16 * 64 * 256 / 8.0;
   EXPECT_NEAR(missed_again / static_cast<double>(table.sectors), 0.005, 0.003);
 }
 
