@@ -91,14 +91,6 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
   }
 }
 
-/// Whether the sample is just how the launch begins: one wave, in a leading window of one loop, which it enters once.
-/// No later wave or pass could then find the data in L1.
-bool passes_once(const Census& census, const Plan& plan) {
-  const auto shortened = [](const std::optional<TripWindows>& windows) { return windows.has_value(); };
-  return census.result.launch.grid.count() <= census.wave && std::ranges::count_if(plan.loops, shortened) == 1 &&
-         !plan.uneven_trips && count_visits(census, plan) == 1;
-}
-
 /// Whether the loops' data in an L1 would soon outgrow their arrays, which are then tables that do not shrink.
 bool goes_over_tables(const Trial& trial, const std::vector<double>& extents) {
   double in_loops = 0;
@@ -178,8 +170,7 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   const double l1_kept =
       std::max(scaled_size(l1_bytes, trial.l1, 2 * uses_in_visit), bytes_in_flight(census, trial.l1));
   // Of uneven loops, the trial has not seen the longest.
-  const bool keeps_l1 =
-      (fits_l1 && !plan.uneven_trips) || passes_once(census, plan) || goes_over_tables(trial, extents);
+  const bool keeps_l1 = (fits_l1 && !plan.uneven_trips) || goes_over_tables(trial, extents);
   if (!keeps_l1) shrink_l1(model.gpu.l1, census.result.occupancy, l1_kept / l1_bytes);
 
   const std::uint64_t set = std::uint64_t{gpu.l2.line} * gpu.l2.ways, partition = gpu.l2.size / gpu.l2.partitions;

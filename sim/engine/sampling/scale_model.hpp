@@ -1,9 +1,9 @@
 // The caches on which shortened loops are simulated.
 //
 // A loop that runs a tenth of its trips walks over a tenth of its data, which might then stay in a cache from one wave
-// or pass to the next when the whole would not. So the caches shrink with the data. They keep room for the lines
-// in use, and so for the reuse between warps that run together. L1 stays whole if it holds all of the data, if the
-// loops only go over tables, or if there is no next wave or pass.
+// or pass to the next when the whole would not, and its blocks drift a tenth as far apart. So the caches shrink with
+// the data. They keep room for the lines in use, and so for the reuse between warps that run together. L1 stays whole
+// if it holds all of the data, or if the loops only go over tables.
 #pragma once
 
 #include <vector>
