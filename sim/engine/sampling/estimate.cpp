@@ -1,11 +1,11 @@
 #include "sim/engine/sampling/estimate.hpp"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include "sim/core/error.hpp"
 #include "sim/engine/launch_run.hpp"
+#include "sim/engine/sampling/assembly.hpp"
 #include "sim/engine/sampling/error_range.hpp"
 #include "sim/engine/sampling/probe.hpp"
 #include "sim/engine/sampling/work.hpp"
@@ -30,78 +30,6 @@ constexpr unsigned kWindows = 3, kWindowsOfSecondSample = 12;
 
 double threshold_of(const SimulationOptions& options) { return options.estimate_above_seconds * kWorkPerSecond; }
 
-double ratio(std::uint64_t part, std::uint64_t whole) {
-  return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
-}
-
-/// As L2::end_launch() finds it for a launch that ran whole.
-Background background_of(const Gpu& gpu, const SampleRun& run, const Extrapolation& estimate, bool keeps_l2) {
-  Background background = run.result.background;
-  if (keeps_l2) return background;
-  const double room = (1 - estimate.l2_full) * static_cast<double>(gpu.l2.size) / kSectorBytes;
-  background.dram_writes = round_count(gpu.l2.background_dirty_sectors - room);
-  return background;
-}
-
-bool shares_in_l2(const Traffic& whole) { return ratio(whole.dram_reads, whole.crossbar_reads) < 0.9; }
-
-/// Whether data comes from DRAM several times, though blocks share it in L2. How often then depends on when the blocks
-/// drift out of each other's reach, which a sample can miss even if its windows agree.
-bool hangs_on_drift(const Gpu& gpu, const Census& census, const ScaleModel& model, const Traffic& whole) {
-  const std::vector<double> extents = extents_of(gpu, census);
-  const double bytes = model.l2_scale > 1 ? model.shrunken_bytes : std::reduce(extents.begin(), extents.end());
-  return static_cast<double>(whole.dram_reads) * kSectorBytes > 3 * bytes && shares_in_l2(whole);
-}
-
-/// Whether blocks share much less in the last window than in the first. No part of the grid then stands for the rest.
-bool drifts_slowly(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run) {
-  constexpr double kRise = 4.0 / 3;
-  const auto dram_reads_by = [&](unsigned window) {
-    return extrapolate(gpu, census, plan, run, WindowSet{1} << window).total()[&Traffic::dram_reads];
-  };
-  return dram_reads_by(plan.roles() - kWindow - 1) > kRise * dram_reads_by(0);
-}
-
-struct Estimate {
-  KernelResult result;
-  ErrorRange spread;
-  double unseen_sectors = 0;  ///< See Extrapolation.
-  bool hangs_on_drift = false;
-  bool drifts_slowly = false;
-
-  [[nodiscard]] bool windows_agree() const {
-    return spread.hit_rates <= 2 && spread.l2_traffic <= 5 && spread.dram_traffic <= 5;
-  }
-};
-
-Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census& census, const Plan& plan,
-                  const ScaleModel& model, const SampleRun& run) {
-  const Extrapolation estimate = extrapolate(gpu, census, plan, run);
-  KernelResult result = census.result;
-  for (std::size_t index = 0; index < result.sites.size(); ++index) {
-    result.sites[index].traffic = estimate.sites[index].rounded();
-  }
-  result.dirty_sectors_left = round_count(estimate.dirty_left);
-  result.background = background_of(gpu, run, estimate, options.keep_l2);
-
-  const Traffic whole = result.total(), simulated = run.result.total();
-  const auto scaled = [](std::uint64_t count, double by) { return round_count(static_cast<double>(count) * by); };
-  result.cycles = scaled(run.result.cycles, ratio(result.instructions, run.result.instructions));
-  result.hottest_atomic_sectors =
-      scaled(run.result.hottest_atomic_sectors, ratio(whole.l2_atomics, simulated.l2_atomics));
-
-  result.estimated = true;
-  result.simulated_share = std::min(
-      1.0, whole.requests > 0 ? ratio(simulated.requests, whole.requests) : ratio(run.result.warps, result.warps));
-  const ErrorRange spread = spread_of_windows(gpu, census, plan, run, estimate);
-  result.error_range = error_range_of(census, plan, model, estimate, spread);
-  return {.result = std::move(result),
-          .spread = spread,
-          .unseen_sectors = estimate.unseen_sectors,
-          .hangs_on_drift = hangs_on_drift(gpu, census, model, whole),
-          .drifts_slowly = drifts_slowly(gpu, census, plan, run)};
-}
-
 /// Of one launch that has been counted. Each step that returns nothing leaves the launch to be simulated whole.
 class Estimator {
  public:
@@ -111,7 +39,7 @@ class Estimator {
 
   std::optional<KernelResult> run() {
     const double work = (too_long(census_.work) ? kHugeSampleShare : kSampleShare) * threshold_;
-    std::optional<Plan> plan = make_plan(census_, work, kWindows, Loops::kShortened);
+    std::optional<Plan> plan = make_plan(census_, work, kWindows, Loops::kShortenedIfNeeded);
     if (!plan) return std::nullopt;
     const ScaleModel model = make_scale_model(gpu_, options_, workload_, census_, team_, *plan);
     const double misfit =
@@ -119,7 +47,7 @@ class Estimator {
     if (misfit == 1) return check(sample(*plan, model));
 
     const std::optional<Plan> whole = make_plan(census_, work, kWindows, Loops::kWhole);
-    const double share = whole ? ratio(whole->blocks_kept(), workload_.launch().grid.count()) : 1;
+    const double share = whole ? static_cast<double>(whole->blocks_kept()) / static_cast<double>(blocks_) : 1;
     if (too_long(share * census_.work)) return disown(follow(*plan, model).result, misfit);
     return whole ? check(sample(*whole, full_scale(gpu_, workload_.launch()))) : std::nullopt;
   }
@@ -163,11 +91,15 @@ class Estimator {
     // Blocks keep step differently in shortened loops, so what they share is better seen in a few whole waves. Those
     // cannot speak for later blocks that use other data.
     const bool hangs_on_step = plan.shortens_loops() && shares_in_l2(first.result.total());
-    if (hangs_on_step && !first.drifts_slowly && (trusted || !brief)) {
+    if (hangs_on_step && !first.drifts_slowly() && (trusted || !brief)) {
       const std::optional<Plan> opening =
           make_opening(census_, trusted ? threshold_ : work, work, first.hangs_on_drift);
       if (opening && waves_are_alike(gpu_, options_, workload_, census_, plan, team_)) {
         Estimate second = sample_again(*opening);
+        if (!second.windows_agree()) {
+          const RealTraffic drifted(first.result.total());
+          blend(second.result, first.result, share_after_trend(*opening, blocks_, second.trend, drifted));
+        }
         if (second.unseen_sectors <= first.unseen_sectors) return std::move(second.result);
       }
     }
@@ -175,7 +107,9 @@ class Estimator {
     if (trusted && !hangs_on_step) return std::move(first.result);
 
     const Loops loops = plan.shortens_loops() ? Loops::kShortened : Loops::kWhole;
-    const std::optional<Plan> larger = make_plan(census_, work, kWindowsOfSecondSample, loops);
+    std::optional<Plan> larger = make_plan(census_, work, kWindowsOfSecondSample, loops);
+    if (larger && larger->blocks_kept() <= plan.blocks_kept() && larger->shortening() >= plan.shortening())
+      larger.reset();
     const bool settles_it = larger && larger->roles() > plan.roles() && !plan.shortens_loops();
     if (settles_it || trusted || !brief) return larger ? sample_again(*larger).result : std::move(first.result);
     empty_l2();
@@ -202,6 +136,7 @@ class Estimator {
   std::unique_ptr<L2>& l2_;
   ThreadTeam& team_;
   double threshold_ = threshold_of(options_);
+  std::uint64_t blocks_ = workload_.launch().grid.count();
 };
 
 std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,

@@ -200,7 +200,8 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
   Plan plan = whole_loops(census);
 
   double remaining = census.work;
-  if (loops == Loops::kShortened && census.work / waves * kAmpleWaves > work) {
+  const bool needed = census.work / waves * kAmpleWaves > work;
+  if (loops == Loops::kShortened || (loops == Loops::kShortenedIfNeeded && needed)) {
     // Loops that share a site each claim its work.
     remaining = std::max(census.work - LoopPlanner(census).shorten(census.work / work, plan), work);
   }
@@ -249,7 +250,8 @@ Plan make_trial(const Census& census, Plan plan, double place) {
 
 Plan middle_block(const Census& census, Plan plan) {
   const Dim3 grid = census.result.launch.grid;
-  plan.blocks = {{grid.index_of({grid.x / 2, grid.y / 2, grid.z / 2}), 1, kStart}};
+  const auto near_middle = [](std::uint32_t blocks) { return blocks / 2 - blocks / 32; };
+  plan.blocks = {{grid.index_of({near_middle(grid.x), near_middle(grid.y), near_middle(grid.z)}), 1, kStart}};
   plan.left_out.assign(plan.left_out.size(), false);
   return plan;
 }

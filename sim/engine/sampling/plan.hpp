@@ -69,7 +69,11 @@ struct Plan {
   }
 };
 
-enum class Loops : bool { kWhole, kShortened };
+enum class Loops : std::uint8_t {
+  kWhole,
+  kShortenedIfNeeded,  ///< Only if the work would pay for too few waves of whole ones.
+  kShortened,          ///< Before any block is left out, so that slow drift is followed through the grid.
+};
 
 /// Aims at about `work`. Empty if that would leave out too little to be worth the error.
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops);
@@ -85,7 +89,8 @@ void lengthen_loops(const Census& census, double factor, Plan& plan);
 /// One wave, with the shortest windows of the same loops. Its `place` in the grid goes from 0 to 1.
 Plan make_trial(const Census& census, Plan plan, double place);
 
-/// Only the block in the middle of the grid, with the same windows.
+/// Only a block near the middle of the grid, with the same windows. The very middle one would find its own data in a
+/// window in the middle of a loop over everyone's, which few blocks do.
 Plan middle_block(const Census& census, Plan plan);
 /// The `place` of each window in its period goes from 0 to 1.
 Plan move_windows(const Census& census, Plan plan, double place);

@@ -1,0 +1,85 @@
+#include "sim/engine/sampling/assembly.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "sim/engine/sampling/error_range.hpp"
+#include "sim/engine/sampling/figures.hpp"
+
+namespace warpsim::sampling {
+namespace {
+
+double ratio(std::uint64_t part, std::uint64_t whole) {
+  return static_cast<double>(part) / static_cast<double>(std::max<std::uint64_t>(whole, 1));
+}
+
+/// As L2::end_launch() finds it for a launch that ran whole.
+Background background_of(const Gpu& gpu, const SampleRun& run, const Extrapolation& estimate, bool keeps_l2) {
+  Background background = run.result.background;
+  if (keeps_l2) return background;
+  const double room = (1 - estimate.l2_full) * static_cast<double>(gpu.l2.size) / kSectorBytes;
+  background.dram_writes = round_count(gpu.l2.background_dirty_sectors - room);
+  return background;
+}
+
+bool hangs_on_drift(const Gpu& gpu, const Census& census, const ScaleModel& model, const Traffic& whole) {
+  const std::vector<double> extents = extents_of(gpu, census);
+  const double bytes = model.l2_scale > 1 ? model.shrunken_bytes : std::reduce(extents.begin(), extents.end());
+  return static_cast<double>(whole.dram_reads) * kSectorBytes > 3 * bytes && shares_in_l2(whole);
+}
+
+}  // namespace
+
+bool Estimate::windows_agree() const {
+  return spread.hit_rates <= kPointsInAgreement &&
+         std::max(spread.l2_traffic, spread.dram_traffic) <= kPercentInAgreement;
+}
+
+bool Estimate::drifts_slowly() const {
+  constexpr double kRise = 4.0 / 3;
+  return trend.latest[&Traffic::dram_reads] > kRise * trend.earliest[&Traffic::dram_reads];
+}
+
+bool shares_in_l2(const Traffic& whole) { return ratio(whole.dram_reads, whole.crossbar_reads) < 0.9; }
+
+Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census& census, const Plan& plan,
+                  const ScaleModel& model, const SampleRun& run) {
+  const Extrapolation estimate = extrapolate(gpu, census, plan, run);
+  KernelResult result = census.result;
+  for (std::size_t index = 0; index < result.sites.size(); ++index) {
+    result.sites[index].traffic = estimate.sites[index].rounded();
+  }
+  result.dirty_sectors_left = round_count(estimate.dirty_left);
+  result.background = background_of(gpu, run, estimate, options.keep_l2);
+
+  const Traffic whole = result.total(), simulated = run.result.total();
+  const auto scaled = [](std::uint64_t count, double by) { return round_count(static_cast<double>(count) * by); };
+  result.cycles = scaled(run.result.cycles, ratio(result.instructions, run.result.instructions));
+  result.hottest_atomic_sectors =
+      scaled(run.result.hottest_atomic_sectors, ratio(whole.l2_atomics, simulated.l2_atomics));
+
+  result.estimated = true;
+  result.simulated_share = std::min(
+      1.0, whole.requests > 0 ? ratio(simulated.requests, whole.requests) : ratio(run.result.warps, result.warps));
+  const ErrorRange spread = spread_of_windows(gpu, census, plan, run, estimate);
+  result.error_range = error_range_of(census, plan, model, estimate, spread);
+  const auto by = [&](unsigned window) { return extrapolate(gpu, census, plan, run, WindowSet{1} << window).total(); };
+  return {.result = std::move(result),
+          .spread = spread,
+          .trend = {.earliest = by(0), .latest = by(plan.roles() - kWindow - 1)},
+          .unseen_sectors = estimate.unseen_sectors,
+          .hangs_on_drift = hangs_on_drift(gpu, census, model, whole)};
+}
+
+void blend(KernelResult& result, const KernelResult& other, double share) {
+  for (std::size_t index = 0; index < result.sites.size(); ++index) {
+    const RealTraffic own(result.sites[index].traffic);
+    RealTraffic traffic = own;
+    traffic.add(own, -share, RealTraffic::kByAddress);
+    traffic.add(RealTraffic(other.sites[index].traffic), share, RealTraffic::kByAddress);
+    result.sites[index].traffic = traffic.rounded();
+  }
+}
+
+}  // namespace warpsim::sampling
