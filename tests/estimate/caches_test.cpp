@@ -134,6 +134,26 @@ TEST(Caches, ReadsOfOneWaveMergeAsInTheWholeLoop) {
   }
 }
 
+TEST(Caches, BlocksOfOneWaveDriftOutOfEachOthersReachInL1) {
+  const std::string tiles = R"(
+    launch grid(32), block(128);
+    float4 body[1 << 17];
+    __shared__ float4 tile[128];
+    float sum = 0;
+    for (int start = 0; start < 1 << 17; start += 128) {
+      tile[threadIdx.x] = body[start + threadIdx.x];
+      __syncthreads();
+      for (int j = 0; j < 32; ++j) sum += tile[j].x * tile[j].y + tile[j].z;
+      __syncthreads();
+    })";
+  SimulationOptions one_sample = estimating(0.08);
+  one_sample.keep_l2 = true;
+  const KernelResult estimate = run_pattern(tiles, one_sample);
+  EXPECT_LT(estimate.simulated_share, 0.1);
+  // In step, the 8 blocks of an SM would read each tile once between them, which is a fifth as much.
+  expect_within(estimate.total().crossbar_reads, run_pattern(tiles, {}).total().crossbar_reads, 10);
+}
+
 TEST(Caches, ATableThatAllBlocksReadKeepsItsRoomInL1) {
   // The misses are rare, and a sample of 4 SMs sees too few of them to tell their rate.
   const Gpu gpu = load_gpu("h100", {"sm.count=16", "sm.per_gpc=4", "l2.size=4MiB"}).gpu;

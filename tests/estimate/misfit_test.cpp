@@ -46,6 +46,21 @@ TEST(Misfit, ManyWavesAreStillSampledWithWholeLoops) {
   EXPECT_EQ(result.total().crossbar_reads, 4 * 500 * 4);
 }
 
+TEST(Misfit, ABlocksOwnDataInALoopOverEveryonesIsNone) {
+  const KernelResult result = run_pattern(R"(
+    launch grid(1024), block(128);
+    float mass[1 << 17], sum = mass[tid];
+    __shared__ float tile[128];
+    for (int start = 0; start < 1 << 17; start += 128) {
+      tile[threadIdx.x] = mass[start + threadIdx.x];
+      __syncthreads();
+      for (int j = 0; j < 128; ++j) sum += tile[j];
+      __syncthreads();
+    })");
+  EXPECT_TRUE(result.estimated);
+  EXPECT_LT(result.error_range.hit_rates, 100);
+}
+
 TEST(Misfit, ARingThatTheSampleGoesRoundIsEstimated) {
   const KernelResult result = run_pattern(loop(128, "ring[4][32]", "ring[i % 4][lane]"), estimating(0.015));
   EXPECT_TRUE(result.estimated);

@@ -9,8 +9,8 @@
 
 namespace warpsim::sampling {
 
-/// The schedulers favour some block slots a little, so blocks that began in step are all over their loops after some
-/// tens of waves, and then share much less in the caches. Each slot is taken to keep the speed that it has shown.
+/// Some of an SM's blocks run a little faster than others, so blocks that began in step are all over their loops after
+/// some tens of waves, and then share much less in the caches. Each slot is taken to keep the speed that it has shown.
 class Drift {
  public:
   unsigned add_slot() {

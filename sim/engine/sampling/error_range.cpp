@@ -21,7 +21,7 @@ ErrorRange gap_between(const Figures& other, const Figures& best) {
 ErrorRange allowance_for(const Plan& plan, const ScaleModel& model, std::uint64_t wave, const RealTraffic& total) {
   constexpr ErrorRange kAlways{.hit_rates = 1, .l2_traffic = 4, .dram_traffic = 2};
   constexpr double kL1Points = 0.75, kShareOfL1Hits = 0.03, kL2Points = 4, kDramPercent = 16;
-  constexpr double kPercentOfL1Misses = 7, kRateOfSharing = 15, kShareOfRefetches = 0.25;
+  constexpr double kPercentOfL1Misses = 7, kRateOfSharing = 15, kShareOfRefetches = 0.25, kPercentMerged = 7;
   const double l1_hits = total[&Traffic::l1_hits], reads = std::max(total[&Traffic::crossbar_reads], 1.0);
   const double reuse = std::clamp(2 * (1 - total[&Traffic::dram_reads] / reads), 0.0, 1.0);
   const double weight = plan.shortens_loops() || plan.blocks.front().count < 3 * wave ? 1 : 0.25;
@@ -29,6 +29,8 @@ ErrorRange allowance_for(const Plan& plan, const ScaleModel& model, std::uint64_
   const double l1_rate = figures.l1_hit_rate;
   // How far apart an SM's blocks may be and still share a line does not shrink quite as their loops do.
   const double l1_misses = plan.shortens_loops() ? kPercentOfL1Misses * std::min(1.0, l1_rate / kRateOfSharing) : 0;
+  // Nor do SMs read the same sectors at the same time just as often, which is when their reads merge.
+  const double merged = plan.shortens_loops() ? kPercentMerged * reuse : 0;
   // Windows make steps of lengths that rise evenly, and so move the length at which the data outgrows L2.
   const double l2_weight = plan.uneven_trips ? 3 * weight : weight;
   // Shared data that does not stay in L2 is fetched again as often as the blocks fall out of each other's reach.
@@ -37,7 +39,7 @@ ErrorRange allowance_for(const Plan& plan, const ScaleModel& model, std::uint64_
   const double doubtful_reads = kShareOfRefetches * reuse * std::max(refetched, 0.0);
   return {.hit_rates = kAlways.hit_rates + kShareOfL1Hits * l1_rate + l1_misses * (1 - l1_rate / 100) +
                        l2_weight * kL2Points * reuse + (100 - figures.l2_hit_rate) * doubtful_reads / dram_reads,
-          .l2_traffic = kAlways.l2_traffic + l1_misses +
+          .l2_traffic = kAlways.l2_traffic + std::max(l1_misses, merged) +
                         weight * kL1Points * l1_hits / (reads + total[&Traffic::crossbar_writes]),
           .dram_traffic = kAlways.dram_traffic + l2_weight * kDramPercent * reuse +
                           Figures::percent(doubtful_reads, figures.dram_sectors)};

@@ -40,12 +40,18 @@ double count_visits(const Census& census, const Plan& plan) {
 /// all read the same data need fewer, since none stays on a line for more trips than it has 16-bit words.
 double bytes_in_flight(const Census& census, const Occupation& data) {
   constexpr double kRequestsPerWarp = 3, kMostTripsOnLine = 64;
+  // A warp that copies tiles to shared memory waits for its loads, and then spends much of its time there.
+  constexpr double kRequestsPerTilingWarp = 0.5;
   const KernelResult& counted = census.result;
   const Traffic cached =
       counted.total_if([](const Site&, const SiteTraffic& entry) { return entry.route == Route::kL1; });
   const double lines = static_cast<double>(cached.lines) / std::max(static_cast<double>(cached.requests), 1.0);
   const unsigned warps = counted.occupancy.blocks_per_sm * counted.launch.warps_per_block();
-  return std::min(kRequestsPerWarp * warps * lines * kLineBytes, data.fixed + kMostTripsOnLine * data.in_trip);
+  const Traffic to_shared = counted.total_if([](const Site& site, const SiteTraffic&) {
+    return site.space == Space::kShared && site.op == Operation::kStore;
+  });
+  const double requests = 2 * to_shared.requests >= cached.requests ? kRequestsPerTilingWarp : kRequestsPerWarp;
+  return std::min(requests * warps * lines * kLineBytes, data.fixed + kMostTripsOnLine * data.in_trip);
 }
 
 /// How many times as long the loops must be for their data to outgrow the lines in flight, if the whole of it outgrows
