@@ -36,6 +36,18 @@ double count_visits(const Census& census, const Plan& plan) {
   return most;
 }
 
+Traffic through_l1(const KernelResult& counted) {
+  return counted.total_if([](const Site&, const SiteTraffic& entry) { return entry.route == Route::kL1; });
+}
+
+/// Whether most of what it loads goes on to shared memory.
+bool copies_tiles(const KernelResult& counted) {
+  const Traffic stored = counted.total_if([](const Site& site, const SiteTraffic&) {
+    return site.space == Space::kShared && site.op == Operation::kStore;
+  });
+  return 2 * stored.requests >= through_l1(counted).requests;
+}
+
 /// The lines of a few requests from each warp of an SM, which L1 must hold however short the loops are. Warps that
 /// all read the same data need fewer, since none stays on a line for more trips than it has 16-bit words.
 double bytes_in_flight(const Census& census, const Occupation& data) {
@@ -43,14 +55,10 @@ double bytes_in_flight(const Census& census, const Occupation& data) {
   // A warp that copies tiles to shared memory waits for its loads, and then spends much of its time there.
   constexpr double kRequestsPerTilingWarp = 0.5;
   const KernelResult& counted = census.result;
-  const Traffic cached =
-      counted.total_if([](const Site&, const SiteTraffic& entry) { return entry.route == Route::kL1; });
+  const Traffic cached = through_l1(counted);
   const double lines = static_cast<double>(cached.lines) / std::max(static_cast<double>(cached.requests), 1.0);
   const unsigned warps = counted.occupancy.blocks_per_sm * counted.launch.warps_per_block();
-  const Traffic to_shared = counted.total_if([](const Site& site, const SiteTraffic&) {
-    return site.space == Space::kShared && site.op == Operation::kStore;
-  });
-  const double requests = 2 * to_shared.requests >= cached.requests ? kRequestsPerTilingWarp : kRequestsPerWarp;
+  const double requests = copies_tiles(counted) ? kRequestsPerTilingWarp : kRequestsPerWarp;
   return std::min(requests * warps * lines * kLineBytes, data.fixed + kMostTripsOnLine * data.in_trip);
 }
 
@@ -95,6 +103,15 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
              sites[other.site].op == sites[entry.site].op;
     });
   }
+}
+
+/// Whether the sample is just how the launch begins: one wave, in a leading window of one loop, which it enters once.
+/// No later wave or pass could then find the data in L1. Blocks that queue for L1 keep step, but those that work on
+/// tiles drift apart, and in a shortened loop would stay within the reach of a whole L1.
+bool passes_once_in_step(const Census& census, const Plan& plan) {
+  const auto shortened = [](const std::optional<TripWindows>& windows) { return windows.has_value(); };
+  return census.result.launch.grid.count() <= census.wave && std::ranges::count_if(plan.loops, shortened) == 1 &&
+         !plan.uneven_trips && count_visits(census, plan) == 1 && !copies_tiles(census.result);
 }
 
 /// Whether the loops' data in an L1 would soon outgrow their arrays, which are then tables that do not shrink.
@@ -176,7 +193,8 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   const double l1_kept =
       std::max(scaled_size(l1_bytes, trial.l1, 2 * uses_in_visit), bytes_in_flight(census, trial.l1));
   // Of uneven loops, the trial has not seen the longest.
-  const bool keeps_l1 = (fits_l1 && !plan.uneven_trips) || goes_over_tables(trial, extents);
+  const bool keeps_l1 =
+      (fits_l1 && !plan.uneven_trips) || passes_once_in_step(census, plan) || goes_over_tables(trial, extents);
   if (!keeps_l1) shrink_l1(model.gpu.l1, census.result.occupancy, l1_kept / l1_bytes);
 
   const std::uint64_t set = std::uint64_t{gpu.l2.line} * gpu.l2.ways, partition = gpu.l2.size / gpu.l2.partitions;

@@ -3,7 +3,7 @@
 // A loop that runs a tenth of its trips walks over a tenth of its data, which might then stay in a cache from one wave
 // or pass to the next when the whole would not, and its blocks drift a tenth as far apart. So the caches shrink with
 // the data. They keep room for the lines in use, and so for the reuse between warps that run together. L1 stays whole
-// if it holds all of the data, or if the loops only go over tables.
+// if it holds all of the data, if the loops only go over tables, or if one wave makes one pass in step.
 #pragma once
 
 #include <vector>
