@@ -34,10 +34,9 @@ class DataPool {
   void settle(const TagArray& tags, Leaves&& leaves) {
     DataPool pool = *this;  // for the processor's registers
     while (pool.free_ < spare_) {
-      const unsigned set = pool.next_set();
-      if (const TagArray::Slot slot = tags.oldest(set)) [[likely]] {
+      if (const TagArray::Slot slot = tags.oldest(pool.next_set())) [[likely]] {
         leaves(slot);
-        tags.remove(set, slot);
+        TagArray::remove_oldest(slot);
         ++pool.free_;
       }
     }

@@ -298,9 +298,9 @@ class SectoredCache {
     if (lookup.slot.state() != 0) lookup.evicted_tag = lookup.slot.tag();
     if (dirty_lines_ == DirtyLines::kMany) {
       drain(drain_of(lookup.slot));
-      return tags_.place<TagArray::kDirty | TagArray::kPartial>(access.set, lookup.slot, access.tag);
+    } else {
+      clean(lookup.slot, drain);
     }
-    clean(lookup.slot, drain);
     tags_.place(access.set, lookup.slot, access.tag);
   }
 

@@ -110,7 +110,12 @@ class TagArray {
   [[nodiscard]] unsigned set_of(std::uint64_t tag) const {
     if (hash_ == IndexHash::kSpread) [[likely]]
       return scale_fraction(tag * multiplier_, used_sets_);
-    if (hash_ == IndexHash::kHopper) return scale_fraction(hopper_index(tag) * multiplier_, used_sets_);
+    if (hash_ == IndexHash::kHopper) {
+      const std::uint64_t index = hopper_index(tag);
+      if (used_sets_ == kHopperSets) [[likely]]
+        return index % kHopperSets;  // the same, and sooner
+      return scale_fraction(index * multiplier_, used_sets_);
+    }
     if (hash_ == IndexHash::kScatter) return scatter(tag, sets_);
     return (hash_ == IndexHash::kXorFold ? fold(tag, sets_) : tag) % sets_;
   }
@@ -140,11 +145,8 @@ class TagArray {
 
   /// Records a hit, of a read or a write.
   void touch(unsigned set, Slot slot) const {
-    if (replacement_ == Replacement::kLru) return make_newest<kKept, 0>(set, slot);
-    if (replacement_ == Replacement::kFreshFirst) {
-      for_each_group(set, [&](Group group) { group.keys().clear_up_to<kProtected>(exposed_key_); });
-      return make_newest<kKept | kProtected, 0>(set, slot);
-    }
+    if (replacement_ == Replacement::kLru) return make_newest<0>(set, slot);
+    if (replacement_ == Replacement::kFreshFirst) return make_newest<kProtected>(set, slot);
     slot.mark<kKept>();
     if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());
   }
@@ -184,14 +186,14 @@ class TagArray {
     return slot_aged(set, streamed != kNoKey ? streamed : old_key(set, tag));
   }
 
-  /// Puts `tag` in a victim's way, which has no marks but kMarks.
-  template <unsigned kMarks = 0>
+  /// Puts `tag` in a victim's way.
   void place(unsigned set, Slot slot, std::uint64_t tag) const {
     slot.group_.low_tags().set(slot.index_, static_cast<std::uint16_t>(tag));
     if (replacement_ == Replacement::kFreshFirst) {
       put_behind_protected(set, slot);
     } else {
-      make_newest<kKept, kMarks>(set, slot);
+      for_other_groups(set, slot, [&](Group group) { group.keys().lower_those_above(slot.key(), kAge); });
+      slot.group_.keys().replace<kAge, kNewest | kKept>(slot.index_);
     }
     slot.entry_->high_tag = high_part(tag);
     slot.stamp() = slot.state() = slot.owner() = 0;
@@ -206,7 +208,11 @@ class TagArray {
 
   void remove(unsigned set, Slot slot) const {
     age_fully(set, slot);
-    slot.group_.keys().set(slot.index_, 0);
+    remove_oldest(slot);
+  }
+  /// The same for a set's oldest().
+  static void remove_oldest(Slot slot) {
+    slot.group_.keys().clear_bits<0xffff>(slot.index_);
     *slot.entry_ = {};
   }
 
@@ -235,9 +241,7 @@ class TagArray {
 
   /// If more than `most` lines of the set have the mark, the oldest of them.
   [[nodiscard]] Slot oldest_beyond(unsigned set, Mark mark, unsigned most) const {
-    unsigned count = 0;
-    for_each_group(set, [&](Group group) { count += std::popcount(group.keys().having(mark)); });
-    return count > most ? slot_aged(set, oldest_key_with(set, mark, mark)) : Slot{};
+    return count_having(set, mark) > most ? slot_aged(set, oldest_key_with(set, mark, mark)) : Slot{};
   }
 
  private:
@@ -258,6 +262,19 @@ class TagArray {
   template <class Visit>
   void for_each_group(unsigned set, Visit&& visit) const {
     for (Group group = first_group(set); group.first_way < ways_; group = group.next()) visit(group);
+  }
+
+  template <class Visit>
+  void for_other_groups(unsigned set, Slot slot, Visit&& visit) const {
+    for_each_group(set, [&](Group group) {
+      if (ways_ > width() && group.words != slot.group_.words) visit(group);
+    });
+  }
+
+  [[nodiscard]] unsigned count_having(unsigned set, unsigned flag) const {
+    unsigned count = 0;
+    for_each_group(set, [&](Group group) { count += group.keys().count_having(flag); });
+    return count;
   }
 
   [[nodiscard]] Slot slot_at(unsigned set, unsigned way) const {
@@ -288,22 +305,21 @@ class TagArray {
     }
   }
 
-  template <unsigned kGained, unsigned kLost>
+  /// `kProtection` is kProtected or 0.
+  template <unsigned kProtection>
   void make_newest(unsigned set, Slot slot) const {
-    for_each_group(set, [&](Group group) {
-      if (ways_ > width() && group.words != slot.group_.words) group.keys().lower_those_above(slot.key(), kAge);
+    for_other_groups(set, slot, [&](Group group) {
+      group.keys().clear_up_to<kProtection>(exposed_key_);
+      group.keys().lower_those_above(slot.key(), kAge);
     });
-    slot.group_.keys().promote<kAge, kNewest | kGained, kLost>(slot.index_);
+    slot.group_.keys().promote<kAge, kNewest | kKept | kProtection, kProtection>(slot.index_, exposed_key_);
   }
 
   /// `slot` is empty or the oldest.
   void put_behind_protected(unsigned set, Slot slot) const {
-    unsigned ahead = 0;
-    for_each_group(set, [&](Group group) {
-      ahead += std::popcount(group.keys().having(kProtected));
-      group.keys().lower_those_lacking<kAge, kProtected>();
-    });
-    slot.group_.keys().set(slot.index_, kNewest - std::min(ahead, ways_ - 1) * kAge + kKept);
+    const unsigned ahead = std::min(count_having(set, kProtected), ways_ - 1);
+    for_other_groups(set, slot, [](Group group) { group.keys().lower_those_lacking<kAge, kProtected>(); });
+    slot.group_.keys().lower_those_lacking<kAge, kProtected>(slot.index_, kNewest - ahead * kAge + kKept);
   }
 
   /// Moves up the lines that are older than this one, and returns the key that is left for it.

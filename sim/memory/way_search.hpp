@@ -35,8 +35,14 @@ class WayVector {
     return ways_where([&](Eight some) { return some << (15 - std::countr_zero(bit)); });
   }
 
+  /// How many have it.
+  [[nodiscard]] unsigned count_having(unsigned bit) const {
+    constexpr std::uint64_t kInEachWay = 0x0001'0001'0001'0001;
+    return std::popcount(width_ == kNarrow ? load<std::uint64_t>(values_) & bit * kInEachWay : having(bit));
+  }
+
   void set(std::size_t index, unsigned value) const {
-    update([&]<class All>(All all) { return all ^ ((all ^ word(value)) & only<All, 0xffff>(index)); });
+    update([&](auto all) { return with(all, index, value); });
   }
   template <unsigned kBits>
   void add_bits(std::size_t index) const {
@@ -73,26 +79,37 @@ class WayVector {
   void lower_those_above(unsigned limit, unsigned step) const {
     update([&](auto all) { return all - ((all > word(limit)) & word(step)); });
   }
-  /// Lowers those above the one at `index` by kStep. That one then gains and loses some bits.
-  template <unsigned kStep, unsigned kGained, unsigned kLost>
-  void promote(std::size_t index) const {
-    update([&]<class All>(All all) {
-      // From a table too, since GCC would build a constant anew in three instructions.
-      const All step = row<All, 0, 0x10000 - kStep>(index);
-      all = (all + ((all > word(values_[index])) & step)) | only<All, kGained>(index);
-      return kLost == 0 ? all : all & all_but<All, kLost>(index);
-    });
-  }
   /// Clears kBit in all up to `limit`.
   template <unsigned kBit>
   void clear_up_to(unsigned limit) const {
-    update([&]<class All>(All all) { return all & ((all > word(limit)) | each<All, 0xffff ^ kBit>()); });
+    update([&](auto all) { return cleared_up_to<kBit>(all, limit); });
   }
-  /// Lowers by kStep all but zeros and those that have kBit.
+  /// After clear_up_to<kBit>(), lowers those above the one at `index` by kStep. That one then gains some bits.
+  template <unsigned kStep, unsigned kGained, unsigned kBit>
+  void promote(std::size_t index, unsigned limit) const {
+    update([&]<class All>(All all) {
+      // From a table too, since GCC would build a constant anew in three instructions.
+      const All steps = (all > word(values_[index])) & row<All, 0, 0x10000 - kStep>(index);
+      return (cleared_up_to<kBit>(all, limit) + steps) | only<All, kGained>(index);
+    });
+  }
+  /// Lowers those above the one at `index` by kStep, and makes that one kValue.
+  template <unsigned kStep, unsigned kValue>
+  void replace(std::size_t index) const {
+    update([&]<class All>(All all) {
+      const All lowered = all + ((all > word(values_[index])) & row<All, 0, 0x10000 - kStep>(index));
+      return (lowered & all_but<All, 0xffff>(index)) | only<All, kValue>(index);
+    });
+  }
+  /// Lowers by kStep all but zeros and those that have kBit, which is a lower bit.
   template <unsigned kStep, unsigned kBit>
   void lower_those_lacking() const {
-    update(
-        [&]<class All>(All all) { return all - ((all > 0) & ((all & each<All, kBit>()) == 0) & each<All, kStep>()); });
+    update([&](auto all) { return lowered_if_lacking<kStep, kBit>(all); });
+  }
+  /// The same, and then set().
+  template <unsigned kStep, unsigned kBit>
+  void lower_those_lacking(std::size_t index, unsigned value) const {
+    update([&](auto all) { return with(lowered_if_lacking<kStep, kBit>(all), index, value); });
   }
   /// All but zeros.
   void raise_those_below(unsigned limit, unsigned step) const {
@@ -149,6 +166,20 @@ class WayVector {
       const Sixteen changed = change(load<Sixteen>(values_));
       __builtin_memcpy(__builtin_assume_aligned(values_, sizeof changed), &changed, sizeof changed);
     }
+  }
+
+  template <class All>
+  static All with(All all, std::size_t index, unsigned value) {
+    return all ^ ((all ^ word(value)) & only<All, 0xffff>(index));
+  }
+  template <unsigned kBit, class All>
+  static All cleared_up_to(All all, unsigned limit) {
+    return kBit == 0 ? all : all & ((all > word(limit)) | each<All, 0xffff ^ kBit>());
+  }
+  template <unsigned kStep, unsigned kBit, class All>
+  static All lowered_if_lacking(All all) {
+    const All lowered = all - (~(all << std::countr_zero(kStep / kBit)) & each<All, kStep>());
+    return lowered > 0 ? lowered : All{};
   }
 
   /// One value in that way, and another in the others.
