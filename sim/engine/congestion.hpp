@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <utility>
 
 #include "sim/arch/gpu.hpp"
 #include "sim/engine/packet.hpp"
@@ -34,6 +35,10 @@ class MemoryQueue {
 
   [[nodiscard]] unsigned wait_at(Cycle now) const {
     return static_cast<unsigned>(std::max(empty_at_ / kSteps, now) - now);
+  }
+  /// wait_at() and add(1), after an add() at the same time.
+  unsigned wait_of_next(Cycle now) {
+    return static_cast<unsigned>(std::exchange(empty_at_, empty_at_ + per_packet_) / kSteps - now);
   }
   void add(unsigned packets, Cycle now) { empty_at_ = std::max(empty_at_, now * kSteps) + packets * per_packet_; }
 

@@ -77,51 +77,46 @@ class CrossbarPort {
   [[nodiscard]] unsigned latency_of(const Flight& flight, std::uint64_t line) const {
     const bool system = !kUsual && flight.channel.range.system;
     const unsigned alone = system ? context_.gpu.system.latency : miss_latency_;
-    const unsigned with_queue = alone + (system ? 0 : queue_.wait_at(flight.now));
-    return with_queue * flight.issuer.favour / kWhole - alone / 2 + scatter(line, alone);
+    return latency_of(line, alone, system ? 0 : queue_.wait_at(flight.now), flight.issuer.favour);
   }
 
-  /// Sends reads of one request. The port, the counts and the warp learn of them at its end.
+  /// Sends a read, and returns when the data arrives.
   template <bool kUsual>
-  class Reads {
-   public:
-    Reads(CrossbarPort& port, const Flight& flight)
-        : port_(port),
-          flight_(flight),
-          sender_(port.sender<kUsual>(flight, 0)),
-          ticket_(ReadTickets::ticket(port.reader_, flight.now - port.epoch_start_ + flight.issuer.skew)),
-          port_free_(std::max(port.read_port_free_, flight.now)),
-          arrival_(flight.issuer.arrival) {}
-    Reads(const Reads&) = delete;
-    Reads& operator=(const Reads&) = delete;
-    ~Reads() {
-      port_.read_port_free_ = port_free_;
-      flight_.channel.traffic->crossbar_reads += sectors_;
-      flight_.issuer.arrival = arrival_;
-    }
+  Cycle read(const Flight& flight, std::uint64_t line, SectorMask sectors) {
+    post_read(sender<kUsual>(flight, 0), ticket_for(flight), line, sectors);
+    if (!kUsual && flight.channel.path.hints.l2_fetch > kLineBytes && !l2_has(line))
+      prefetch(flight, line ^ 1, Packet::kPartner);
+    flight.channel.traffic->crossbar_reads += count_sectors(sectors);
+    read_port_free_ = std::max(read_port_free_, flight.now) + cycles_to_return(sectors);
+    const Cycle arrival = read_port_free_ + latency_of<kUsual>(flight, line);
+    queue_.add(1, flight.now);
+    flight.issuer.arrival = std::max(flight.issuer.arrival, arrival);
+    return arrival;
+  }
 
-    /// Returns when the data arrives.
-    Cycle send(std::uint64_t line, SectorMask sectors) {
-      port_.l2_.local_copy<kUsual, kUsualL2>().for_each_tag(
-          {line, sectors}, 0, [&](const TagAccess& part) { sender_.send(part).detail = ticket_; });
-      if (!kUsual && flight_.channel.path.hints.l2_fetch > kLineBytes && !port_.l2_has(line))
-        port_.prefetch(flight_, line ^ 1, Packet::kPartner);
-      sectors_ += count_sectors(sectors);
-      // The crossbar returns two sectors a cycle.
-      const Cycle arrival = (port_free_ += (count_sectors(sectors) + 1) / 2) + port_.latency_of<kUsual>(flight_, line);
-      port_.queue_.add(1, flight_.now);
-      arrival_ = std::max(arrival_, arrival);
-      return arrival;
-    }
+  /// The same for each of a usual request's `misses`, which is then passed to `arrives(miss, Cycle)`. Each loop is short
+  /// enough for the processor's registers.
+  template <class Miss, class Arrives>
+  void read_all(const Flight& flight, std::span<Miss> misses, Arrives arrives) {
+    const Sender<true> reader = sender<true>(flight, 0);
+    const std::uint32_t ticket = ticket_for(flight);
+    for (const Miss& miss : misses) post_read(reader, ticket, miss.line, miss.sectors);
 
-   private:
-    CrossbarPort& port_;
-    const Flight& flight_;
-    Sender<kUsual> sender_;
-    std::uint32_t ticket_;
-    Cycle port_free_, arrival_;
-    unsigned sectors_ = 0;
-  };
+    const Cycle now = flight.now;
+    const unsigned alone = miss_latency_, favour = flight.issuer.favour;
+    Cycle port_free = std::max(read_port_free_, now), last = flight.issuer.arrival;
+    MemoryQueue queue = queue_;
+    queue.add(0, now);
+    for (const Miss& miss : misses) {
+      port_free += cycles_to_return(miss.sectors);
+      const Cycle arrival = port_free + latency_of(miss.line, alone, queue.wait_of_next(now), favour);
+      last = std::max(last, arrival);
+      arrives(miss, arrival);
+    }
+    read_port_free_ = port_free;
+    queue_ = queue;
+    flight.issuer.arrival = last;
+  }
 
   /// From a line in L1 to its latest write in the WriteLog. Writes merge only if the line is there and clean. It then
   /// has no owner, and that field keeps the number.
@@ -133,7 +128,7 @@ class CrossbarPort {
     unsigned number;       ///< What the field held when the line was written.
   };
 
-  /// Sends the lines of one store. The port and the counts learn of them at its end.
+  /// Sends the lines of one store.
   template <bool kUsual>
   class Writes {
    public:
@@ -142,9 +137,12 @@ class CrossbarPort {
           flight_(flight),
           sender_(port.sender<kUsual>(flight, Packet::kWrite)),
           buffer_(port.write_buffer_, flight.now) {}
-    Writes(const Writes&) = delete;
-    Writes& operator=(const Writes&) = delete;
-    ~Writes() { port_.queue_.add(buffer_.added(), flight_.now); }
+
+    /// After the last.
+    void finish() const {
+      port_.queue_.add(buffer_.added(), flight_.now);
+      buffer_.finish();
+    }
 
     void send(const LineAccess& access, std::uint64_t lines, const Link& link) {
       WriteLog& log = sender_.worker.writes;
@@ -195,6 +193,14 @@ class CrossbarPort {
     WriteBuffer::Store buffer_;
   };
 
+  /// Sends a store of one line.
+  template <bool kUsual>
+  void write(const Flight& flight, const LineAccess& access, std::uint64_t lines, const Link& link) {
+    Writes<kUsual> writes(*this, flight);
+    writes.send(access, lines, link);
+    writes.finish();
+  }
+
   /// Past the write buffer: `kind` is Packet::kAtomic, or Packet::kWrite for a bulk store or a line that L1 evicts.
   void send_at_once(const Flight& flight, const LineAccess& access, std::uint64_t lines, Packet::Flag kind) {
     l2_.for_each_tag(access, lines, [&](const TagAccess& part) { sender<false>(flight, kind).send_bytes(part); });
@@ -210,6 +216,21 @@ class CrossbarPort {
 
  private:
   static constexpr unsigned kWhole = 256;
+
+  static unsigned latency_of(std::uint64_t line, unsigned alone, unsigned wait, unsigned favour) {
+    return (alone + wait) * favour / kWhole - alone / 2 + scatter(line, alone);
+  }
+  /// The crossbar returns two sectors a cycle.
+  static unsigned cycles_to_return(SectorMask sectors) { return (count_sectors(sectors) + 1) / 2; }
+
+  [[nodiscard]] std::uint32_t ticket_for(const Flight& flight) const {
+    return ReadTickets::ticket(reader_, flight.now - epoch_start_ + flight.issuer.skew);
+  }
+  template <bool kUsual>
+  void post_read(const Sender<kUsual>& reader, std::uint32_t ticket, std::uint64_t line, SectorMask sectors) const {
+    l2_.local_copy<kUsual, kUsualL2>().for_each_tag({line, sectors}, 0,
+                                                    [&](const TagAccess& part) { reader.send(part).detail = ticket; });
+  }
 
   /// Whether its home had any of the line when the epoch began: L2 stands still while the SMs run.
   [[nodiscard]] bool l2_has(std::uint64_t line) const {

@@ -24,15 +24,18 @@ class ReadyQueue {
   };
 
   /// Up to 256 slots.
-  explicit ReadyQueue(unsigned slots) : rows_(round_up(divide_up(slots, kRowKeys), kRowsAtOnce)) {}
+  explicit ReadyQueue(unsigned slots) : rows_(round_up(divide_up(slots, kRowKeys), kRowsAtOnce)), keys_(rows_, {Keys{} | kAbsent}), leads_(rows_) {}
 
   /// For a slot that is not in the queue. `ready` is not before the latest rebase(). The `lead` counts from the next
   /// find_next() on.
   void add(unsigned slot, Cycle ready, Cycle lead = 0) {
-    rows_[slot / kRowKeys].leads[slot % kRowKeys] = key_for(lead);
+    reinterpret_cast<Key*>(leads_.data())[slot] = key_for(lead);
     enter({ready, slot});
   }
-  void prefetch() const { prefetch_memory(rows_.data(), rows_.size() * sizeof(Row)); }
+  void prefetch() const {
+    prefetch_memory(keys_.data(), keys_.size() * sizeof(Row));
+    prefetch_memory(leads_.data(), leads_.size() * sizeof(Row));
+  }
 
   /// A time that is millions of cycles ahead shows as an earlier one, until a rebase() comes near it.
   [[nodiscard]] Entry next() const {
@@ -43,8 +46,8 @@ class ReadyQueue {
   void remove_next() { put(next_slot(), kAbsent); }
   void find_next(Cycle now) {
     const Key latest = key_for(now - base_) | kSlotMask;
-    Keys lowest = least_of(rows_.data(), latest);
-    for (const Row* row = rows_.data() + kRowsAtOnce; row != rows_.data() + rows_.size(); row += kRowsAtOnce)
+    Keys lowest = least_of(0, latest);
+    for (std::size_t row = kRowsAtOnce; row != rows_; row += kRowsAtOnce)
       [[unlikely]] lowest = lesser(lowest, least_of(row, latest));
     lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 4, 5, 6, 7, 0, 1, 2, 3));
     lowest = lesser(lowest, __builtin_shufflevector(lowest, lowest, 2, 3, 0, 1, 6, 7, 4, 5));
@@ -55,7 +58,7 @@ class ReadyQueue {
   void rebase(Cycle now) {
     if (now < base_ + kHorizon / 2) return;
     const Cycle shift = now - kHorizon / 4 - base_;
-    for (unsigned slot = 0; slot < rows_.size() * kRowKeys; ++slot) {
+    for (unsigned slot = 0; slot < rows_ * kRowKeys; ++slot) {
       if (const Key key = key_of(slot); key != kAbsent)
         put(slot, key - key_for(std::min<Cycle>(shift, key >> kSlotBits)));
     }
@@ -72,27 +75,29 @@ class ReadyQueue {
   static constexpr Cycle kHorizon = (kAbsent >> kSlotBits) - 1;
 
   using Keys [[gnu::vector_size(sizeof(Key) * kRowKeys)]] = Key;
-  struct alignas(64) Row {
-    Keys keys = Keys{} | kAbsent, leads{};
+  struct alignas(sizeof(Keys)) Row {
+    Keys all{};
   };
 
   static Keys lesser(const Keys& a, const Keys& b) { return a < b ? a : b; }
   /// Keys up to `latest` are ready.
-  static Keys least_of(const Row* rows, Key latest) {
-    const auto row = [&](unsigned at) { return rows[at].keys - (rows[at].leads & ~(rows[at].keys > latest)); };
+  [[nodiscard]] Keys least_of(std::size_t first_row, Key latest) const {
+    const Row *const keys = &keys_[first_row], *const leads = &leads_[first_row];
+    const auto row = [&](unsigned at) { return keys[at].all - (leads[at].all & ~(keys[at].all > latest)); };
     const auto pair = [&](unsigned first) { return lesser(row(first), row(first + 1)); };
     return lesser(lesser(pair(0), pair(2)), lesser(pair(4), pair(6)));
   }
 
   static Key key_for(Cycle cycles) { return static_cast<Key>(std::min(cycles, kHorizon) << kSlotBits); }
-  [[nodiscard]] Key key_of(unsigned slot) const { return rows_[slot / kRowKeys].keys[slot % kRowKeys]; }
-  void put(unsigned slot, Key key) { reinterpret_cast<Key*>(&rows_[slot / kRowKeys].keys)[slot % kRowKeys] = key; }
+  [[nodiscard]] Key key_of(unsigned slot) const { return reinterpret_cast<const Key*>(keys_.data())[slot]; }
+  void put(unsigned slot, Key key) { reinterpret_cast<Key*>(keys_.data())[slot] = key; }
   [[nodiscard]] unsigned next_slot() const { return least_ & kSlotMask; }
 
   void enter(const Entry& entry) {
-    if (entry.ready - base_ > kHorizon) [[unlikely]]
-      put_off(entry);
-    const Key key = key_for(entry.ready - base_) | static_cast<Key>(entry.slot);
+    Cycle ahead = entry.ready - base_;
+    if (ahead > kHorizon) [[unlikely]]
+      ahead = put_off(entry);
+    const auto key = static_cast<Key>(ahead << kSlotBits | entry.slot);
     put(entry.slot, key);
     // With a branch, the processor goes on to the next turn before it knows this one's times.
     if (key < least_) [[unlikely]] {
@@ -101,10 +106,14 @@ class ReadyQueue {
     }
   }
 
-  /// Keeps a time that its key cannot hold.
-  [[gnu::cold, gnu::noinline]] void put_off(Entry entry) { beyond_horizon_.push_back(entry); }
+  /// Keeps a time that its key cannot hold, and returns the furthest that it can.
+  [[gnu::cold, gnu::noinline]] Cycle put_off(Entry entry) {
+    beyond_horizon_.push_back(entry);
+    return kHorizon;
+  }
 
-  std::vector<Row> rows_;
+  std::size_t rows_;
+  std::vector<Row> keys_, leads_;
   Cycle base_ = 0;
   Key least_ = kAbsent;
   std::vector<Entry> beyond_horizon_;

@@ -83,11 +83,11 @@ void SmCaches::read(const Flight& flight, const SectoredCache& cache, Accesses a
       if (!allocates && !cache.tags().find(part.set, part.tag)) {
         const SectorMask wanted = widen(part.sectors, cache.spec().sector);
         outcome.count(cache, wanted, wanted);
-        CrossbarPort::Reads<false>(port_, flight).send(cache.line_of(part.tag), wanted);
+        port_.read<false>(flight, cache.line_of(part.tag), wanted);
         return;
       }
       read_tag<false>(flight, cache, part, outcome, [&](Miss miss) {
-        *miss.stamp = stamp_for(CrossbarPort::Reads<false>(port_, flight).send(miss.line, miss.sectors));
+        *miss.stamp = stamp_for(port_.read<false>(flight, miss.line, miss.sectors));
       });
     });
   }
@@ -105,8 +105,7 @@ void SmCaches::write(const Flight& flight, Accesses accesses, std::uint64_t line
     });
     if (held) continue;
     const bool merges = slot && context_.gpu.l1.write_buffer.lines > 0 && SectoredCache::dirty(slot) == 0;
-    CrossbarPort::Writes<false>(port_, flight)
-        .send(access, lines, merges ? CrossbarPort::Link(slot) : CrossbarPort::Link());
+    port_.write<false>(flight, access, lines, merges ? CrossbarPort::Link(slot) : CrossbarPort::Link());
   }
   outcome.add_to(*flight.channel.traffic);
 }
@@ -116,8 +115,7 @@ void SmCaches::read_past_l1(const Flight& flight, Accesses accesses, std::uint64
     for (const LineAccess& access : accesses) port_.prefetch(flight, access.line + lines, Packet::kPrefetch);
     return;
   }
-  CrossbarPort::Reads<false> reads(port_, flight);
-  for (const LineAccess& access : accesses) reads.send(access.line + lines, access.sectors);
+  for (const LineAccess& access : accesses) port_.read<false>(flight, access.line + lines, access.sectors);
 }
 
 void SmCaches::modify_in_l2(const Flight& flight, Accesses accesses, std::uint64_t lines) {

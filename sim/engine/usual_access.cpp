@@ -9,7 +9,7 @@ namespace warpsim {
 WARPSIM_WIDE_VECTORS std::uint32_t SmCaches::fetch_one(const Channel& channel, Issuer& issuer, Cycle now,
                                                        std::uint64_t line, SectorMask sectors) {
   Flight flight{channel, *worker_, issuer, now};
-  return stamp_for(CrossbarPort::Reads<true>(port_, flight).send(line, sectors));
+  return stamp_for(port_.read<true>(flight, line, sectors));
 }
 
 WARPSIM_WIDE_VECTORS void SmCaches::write_one(const Channel& channel, Issuer& issuer, Cycle now,
@@ -21,7 +21,7 @@ WARPSIM_WIDE_VECTORS void SmCaches::write_one(const Channel& channel, Issuer& is
     Outcome outcome;
     CrossbarPort::Link link(write_tag<true>(flight, l1, part, outcome));
     outcome.add_to(*channel.traffic);
-    CrossbarPort::Writes<true>(port_, flight).send(access, lines, link);
+    port_.write<true>(flight, access, lines, link);
   });
 }
 
@@ -39,8 +39,9 @@ WARPSIM_WIDE_VECTORS void SmCaches::read_many(const Flight& flight, Accesses acc
   finish_read(flight, l1, outcome);
   if (end == misses.data()) return;
 
-  CrossbarPort::Reads<true> reads(port_, flight);
-  for (const Miss& miss : std::span(misses.data(), end)) *miss.stamp = stamp_for(reads.send(miss.line, miss.sectors));
+  flight.channel.traffic->crossbar_reads += outcome.misses;
+  port_.read_all(flight, std::span(misses.data(), end),
+                 [from = stamps_from_](const Miss& miss, Cycle arrival) { *miss.stamp = static_cast<std::uint32_t>(arrival - from); });
 }
 
 WARPSIM_WIDE_VECTORS void SmCaches::write_many(const Flight& flight, Accesses accesses, std::uint64_t lines) {
@@ -65,6 +66,7 @@ WARPSIM_WIDE_VECTORS void SmCaches::write_many(const Flight& flight, Accesses ac
   link = links.data();
   CrossbarPort::Writes<true> writes(port_, flight);
   for (const LineAccess& access : accesses) writes.send(access, lines, *link++);
+  writes.finish();
 }
 
 }  // namespace warpsim

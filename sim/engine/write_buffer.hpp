@@ -35,7 +35,7 @@ class WriteBuffer {
   }
   StoreRun& run() { return run_; }
 
-  /// The lines of one store, on their way in. The buffer learns of them at its end.
+  /// The lines of one store, on their way in.
   class Store {
    public:
     Store(WriteBuffer& buffer, Cycle now)
@@ -45,9 +45,9 @@ class WriteBuffer {
           port_free_(std::max(buffer.port_free_, now)),
           serial_(buffer.serial_),
           written_(buffer.run_.clock()) {}
-    Store(const Store&) = delete;
-    Store& operator=(const Store&) = delete;
-    ~Store() {
+
+    /// After the last.
+    void finish() const {
       buffer_.serial_ = serial_;
       buffer_.port_free_ = port_free_;
       buffer_.full_until_ = port_free_ - std::min(port_free_, Cycle{buffer_.spec_.lines} * kSectorsPerLine);

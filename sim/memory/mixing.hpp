@@ -27,7 +27,7 @@ constexpr unsigned scatter(std::uint64_t number, unsigned count) {
 }
 
 /// The XOR of the number's pieces, each wide enough to count to `count`. This one can exceed it.
-[[gnu::cold, gnu::noinline]] constexpr std::uint64_t fold(std::uint64_t number, unsigned count) {
+constexpr std::uint64_t fold(std::uint64_t number, unsigned count) {
   const int bits = std::max(1, static_cast<int>(std::bit_width(count - 1)));
   std::uint64_t sum = 0;
   for (; number != 0; number >>= bits) sum ^= number;

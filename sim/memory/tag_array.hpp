@@ -195,8 +195,7 @@ class TagArray {
       for_other_groups(set, slot, [&](Group group) { group.keys().lower_those_above(slot.key(), kAge); });
       slot.group_.keys().replace<kAge, kNewest | kKept>(slot.index_);
     }
-    slot.entry_->high_tag = high_part(tag);
-    slot.stamp() = slot.state() = slot.owner() = 0;
+    *slot.entry_ = {high_part(tag)};
     if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());
   }
 
