@@ -13,7 +13,7 @@ CacheEvent describe_lookup(const SectoredCache& cache, const TagAccess& access, 
     event.way = lookup.slot.way();
     event.present = SectoredCache::present(lookup.slot) >> first_sector;
   }
-  if (lookup.evicted_tag) event.evicted = cache.address_of(*lookup.evicted_tag);
+  if (lookup.evicted) event.evicted = cache.address_of(lookup.evicted_tag);
   return event;
 }
 

@@ -209,8 +209,8 @@ TagArray::Slot SmCaches::write_tag(const Flight& flight, const SectoredCache& l1
   pool_.count(lookup);
   if (!kUsual && path.route == Route::kBypass) return {};
   // A store needs no data, so it hits if the tag is there.
-  if (!lookup.tag_hit && !lookup.evicted_tag && flight.channel.path.space == Space::kLocal && local_lines_kept_)
-    lookup.tag_hit = true;
+  if (!lookup.tag_hit && path.space == Space::kLocal && local_lines_kept_) [[unlikely]]
+    lookup.tag_hit = !lookup.evicted;
   outcome.count(l1, lookup.wanted, lookup.tag_hit ? 0 : lookup.wanted);
   if (!kUsual && path.evict_first && lookup.slot) l1.evict_first(part, lookup.slot);
   if (!kUsual && context_.observer != nullptr) announce(flight, l1_, part, lookup, true);

@@ -28,10 +28,11 @@ struct Lookup {
   SectorMask missed = 0;          ///< Those of `wanted` that were not there.
   SectorMask fetched = 0;         ///< To be read from the next level: `missed`, grown to the fetch size.
   SectorMask neighbour_hits = 0;  ///< Hits that are the first use of a sector fetched along with another.
-  std::optional<std::uint64_t> evicted_tag;
+  bool evicted = false;           ///< Whether another line made way.
+  std::uint64_t evicted_tag = 0;
 
   /// By the cache: 1 if an empty way was filled, and -1 if one was emptied.
-  [[nodiscard]] int lines_gained() const { return (slot ? 1 : 0) - (tag_hit || evicted_tag ? 1 : 0); }
+  [[nodiscard]] int lines_gained() const { return (slot ? 1 : 0) - (tag_hit || evicted ? 1 : 0); }
 };
 
 /// What a line needs from the next level when it is evicted or cleaned.
@@ -196,8 +197,11 @@ class SectoredCache {
     lookup.missed = lookup.wanted;
     if (!lookup.slot) {
       if (!rule.allocate || rule.policy == WritePolicy::kEvict) return lookup;
-      place(access, lookup, drain);
+      // Counted now, since the new line's mark takes long to reach the set.
+      const bool crowded = is_crowded(access.set, rule);
+      rule.policy == WritePolicy::kBack ? place<TagArray::kDirty>(access, lookup, drain) : place(access, lookup, drain);
       write_into(access, lookup.slot, 0, rule.policy, owner, drain);
+      if (crowded) limit_dirty_lines(access.set, drain);
       return lookup;
     }
     lookup.tag_hit = true;
@@ -207,7 +211,11 @@ class SectoredCache {
       clean(lookup.slot, drain);
       tags_.remove(access.set, std::exchange(lookup.slot, {}));
     } else {
+      const bool dirties = rule.policy == WritePolicy::kBack && dirty(lookup.slot) == 0;
+      const bool crowded = dirties && is_crowded(access.set, rule);
+      if (dirties) lookup.slot.mark<TagArray::kDirty>();
       write_into(access, lookup.slot, lookup.slot.state(), rule.policy, owner, drain);
+      if (crowded) limit_dirty_lines(access.set, drain);
     }
     return lookup;
   }
@@ -292,16 +300,13 @@ class SectoredCache {
     slot.state() = narrow(after);
   }
 
-  template <class OnDrain>
+  template <unsigned kMarks = 0, class OnDrain>
   void place(const TagAccess& access, Lookup& lookup, OnDrain& drain) const {
-    lookup.slot = tags_.victim(access.set, access.tag);
-    if (lookup.slot.state() != 0) lookup.evicted_tag = lookup.slot.tag();
-    if (dirty_lines_ == DirtyLines::kMany) {
-      drain(drain_of(lookup.slot));
-    } else {
-      clean(lookup.slot, drain);
-    }
-    tags_.place(access.set, lookup.slot, access.tag);
+    lookup.slot = tags_.replace<kMarks>(access.set, access.tag, [&](TagArray::Slot victim) {
+      lookup.evicted = victim.state() != 0;
+      lookup.evicted_tag = victim.tag();
+      dirty_lines_ == DirtyLines::kMany ? drain(drain_of(victim)) : clean(victim, drain);
+    });
   }
 
   /// `before` and `after` are the state of the line just written. Keeps the set within its limits.
@@ -312,8 +317,6 @@ class SectoredCache {
     after |= access.sectors << kDirtyShift;
     line.state() = narrow(after);
     line.owner() = owner <= 0xffff ? narrow(owner) : 0;
-    const bool newly_dirty = (before & kAllSectors << kDirtyShift) == 0;
-    if (newly_dirty) line.mark<TagArray::kDirty>();
     if (partial(after) != 0 && spec_.partial_ways == 0) {
       // Such a cache reads the rest of a sector at once, as one with ECC must, and so has no line to make room for.
       drain(Drain{line_of(line.tag()), partial(after), 0, line.owner()});
@@ -322,9 +325,15 @@ class SectoredCache {
       line.mark<TagArray::kPartial>();
       if (TagArray::Slot slot = tags_.oldest_beyond(set, TagArray::kPartial, spec_.partial_ways)) clean(slot, drain);
     }
-    if (newly_dirty) {
-      if (TagArray::Slot slot = tags_.oldest_beyond(set, TagArray::kDirty, spec_.dirty_ways)) clean(slot, drain);
-    }
+  }
+
+  /// Whether one more write may take the set over its limit on dirty lines.
+  [[nodiscard]] bool is_crowded(unsigned set, WriteRule rule) const {
+    return rule.policy == WritePolicy::kBack && tags_.count_marked(set, TagArray::kDirty) >= spec_.dirty_ways;
+  }
+  template <class OnDrain>
+  void limit_dirty_lines(unsigned set, OnDrain& drain) const {
+    if (TagArray::Slot slot = tags_.oldest_beyond(set, TagArray::kDirty, spec_.dirty_ways)) clean(slot, drain);
   }
 
   CacheSpec spec_;

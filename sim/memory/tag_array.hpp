@@ -80,6 +80,10 @@ class TagArray {
     friend TagArray;
     Slot(Group group, std::size_t index) : group_(group), entry_(group.entries() + index), index_(index) {}
     [[nodiscard]] unsigned key() const { return group_.keys()[index_]; }
+    void fill(std::uint64_t tag) const {
+      entry_->high_tag = high_part(tag);
+      stamp() = state() = owner() = 0;
+    }
 
     Group group_;
     Entry* entry_ = nullptr;
@@ -163,17 +167,33 @@ class TagArray {
     return oldest;
   }
 
+  /// Puts `tag` in an empty way if there is one, else in the policy's choice, with no marks but kMarks. First calls
+  /// `leaves(Slot)` for that way.
+  template <unsigned kMarks, class Leaves>
+  Slot replace(unsigned set, std::uint64_t tag, Leaves leaves) const {
+    Group group = first_group(set);
+    if (replacement_ == Replacement::kLru && ways_ == width() && group.keys().having(kKept) == first_lanes(ways_)) [[likely]] {
+      // The same as what follows, but the set's update need not wait for the way's number.
+      const unsigned key = old_key(set, tag) | (kAge - 1);
+      Slot slot(group, first_of(group.keys().matching_above(kFlagBits, key)));
+      leaves(slot);
+      group.keys().renew<kAge, kNewest | kKept | kMarks>(key, group.low_tags(), static_cast<std::uint16_t>(tag));
+      slot.fill(tag);
+      return slot;
+    }
+    Slot slot = victim(set, tag);
+    leaves(slot);
+    place(set, slot, tag);
+    if (kMarks != 0) slot.mark<kMarks>();
+    return slot;
+  }
+
   /// A way for `tag`: an empty one if there is one, else the policy's choice.
   [[nodiscard]] Slot victim(unsigned set, std::uint64_t tag) const {
-    const bool by_age = replacement_ != Replacement::kRandom && replacement_ != Replacement::kPseudoLru;
-    if (by_age && ways_ == width()) {
+    if (replacement_ == Replacement::kFreshFirst && ways_ == width()) {
       // The same as what follows, in fewer steps.
       Group group = first_group(set);
-      if (replacement_ == Replacement::kFreshFirst) return {group, first_of(group.keys().below(oldest_key() + kAge))};
-      const unsigned spare = group.keys().having(kKept) ^ first_lanes(ways_);
-      if (spare == 0) [[likely]]
-        return {group, first_of(group.keys().matching_above(kFlagBits, old_key(set, tag)))};
-      if (const Slot slot(group, first_of(spare)); slot.key() == 0) return slot;
+      return {group, first_of(group.keys().below(oldest_key() + kAge))};
     }
     for (Group group = first_group(set); group.first_way < ways_; group = group.next()) {
       if (const unsigned found = group.keys().matching(0) & first_lanes(ways_ - group.first_way)) [[unlikely]]
@@ -195,7 +215,7 @@ class TagArray {
       for_other_groups(set, slot, [&](Group group) { group.keys().lower_those_above(slot.key(), kAge); });
       slot.group_.keys().replace<kAge, kNewest | kKept>(slot.index_);
     }
-    *slot.entry_ = {high_part(tag)};
+    slot.fill(tag);
     if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());
   }
 
@@ -232,6 +252,7 @@ class TagArray {
     });
   }
 
+  [[nodiscard]] unsigned count_marked(unsigned set, Mark mark) const { return count_having(set, mark); }
   [[nodiscard]] unsigned count_lines(unsigned set) const {
     unsigned count = 0;
     for_each_group(set, [&](Group group) { count += group.width - std::popcount(group.keys().matching(0)); });
@@ -288,7 +309,9 @@ class TagArray {
   /// One of those in the victim window. A tag of the set salts the choice, so that a loop does not meet the same
   /// victims on every pass.
   [[nodiscard]] unsigned old_key(unsigned set, std::uint64_t tag) const {
-    return oldest_key() + spread(tag * (2 * first_group(set).low_tags()[0] + 0x10001), victim_window_) * kAge;
+    std::uint64_t fraction = tag * kGoldenFraction;
+    asm("" : "+r"(fraction));
+    return oldest_key() + scale_fraction(fraction * (2 * first_group(set).low_tags()[0] + 0x10001), victim_window_) * kAge;
   }
 
   [[nodiscard]] unsigned oldest_key_with(unsigned set, unsigned flag, unsigned value) const {

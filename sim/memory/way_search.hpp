@@ -88,17 +88,25 @@ class WayVector {
   template <unsigned kStep, unsigned kGained, unsigned kBit>
   void promote(std::size_t index, unsigned limit) const {
     update([&]<class All>(All all) {
-      // From a table too, since GCC would build a constant anew in three instructions.
-      const All steps = (all > word(values_[index])) & row<All, 0, 0x10000 - kStep>(index);
-      return (cleared_up_to<kBit>(all, limit) + steps) | only<All, kGained>(index);
+      const All steps = (all > word(values_[index])) & each<All, kStep>();
+      return (cleared_up_to<kBit>(all, limit) - steps) | only<All, kGained>(index);
     });
   }
   /// Lowers those above the one at `index` by kStep, and makes that one kValue.
   template <unsigned kStep, unsigned kValue>
   void replace(std::size_t index) const {
     update([&]<class All>(All all) {
-      const All lowered = all + ((all > word(values_[index])) & row<All, 0, 0x10000 - kStep>(index));
-      return (lowered & all_but<All, 0xffff>(index)) | only<All, kValue>(index);
+      const All lowered = all - ((all > word(values_[index])) & each<All, kStep>());
+      return lowered ^ ((lowered ^ each<All, kValue>()) & only<All, 0xffff>(index));
+    });
+  }
+  /// The same for the one that is less than kStep below `top`, whose way in `others` becomes `other`.
+  template <unsigned kStep, unsigned kValue>
+  void renew(unsigned top, WayVector others, unsigned other) const {
+    update([&]<class All>(All all) {
+      const All above = all > word(top), own = (all | each<All, kStep - 1>()) == word(top);
+      others.update_as<All>([&](All some) { return own ? All{} + word(other) : some; });
+      return own ? each<All, kValue>() : all - (above & each<All, kStep>());
     });
   }
   /// Lowers by kStep all but zeros and those that have kBit, which is a lower bit.
@@ -159,8 +167,12 @@ class WayVector {
 
   template <class Change>
   void update(Change change) const {
-    if (width_ == kNarrow) {
-      const Eight changed = change(eight(0));
+    width_ == kNarrow ? update_as<Eight>(change) : update_as<Sixteen>(change);
+  }
+  template <class All, class Change>
+  void update_as(Change change) const {
+    if constexpr (sizeof(All) == sizeof(Eight)) {
+      const Eight changed = change(std::bit_cast<Eight>(Pair{load<std::int64_t>(values_)}));
       __builtin_memcpy(values_, &changed, kNarrow * sizeof *values_);
     } else {
       const Sixteen changed = change(load<Sixteen>(values_));
@@ -195,10 +207,11 @@ class WayVector {
     }();
     return load<All>(kRows[index].data());
   }
+  /// The value in every way. Not const, so that GCC reads it from memory: it would build a constant anew at each use.
   template <class All, unsigned kValue>
-  static All each() {
-    if constexpr (sizeof(All) == sizeof(Eight)) return All{word(kValue), word(kValue), word(kValue), word(kValue)};
-    return All{} + word(kValue);
+  [[gnu::visibility("hidden")]] static All each() {
+    static constinit All all = All{} + word(kValue);
+    return all;
   }
   template <class All, unsigned kBits>
   static All only(std::size_t index) {

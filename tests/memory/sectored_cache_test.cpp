@@ -34,7 +34,7 @@ class SmallCache {
   std::string evictions(const std::string& lines) {
     std::string evicted;
     for (const char line : lines) {
-      if (const auto tag = read(Address{kLineBytes} * line).evicted_tag) evicted += static_cast<char>(*tag);
+      if (const Lookup lookup = read(Address{kLineBytes} * line); lookup.evicted) evicted += static_cast<char>(lookup.evicted_tag);
     }
     return evicted;
   }
@@ -164,7 +164,9 @@ TEST(Sectors, ShortLinesEachTakeATag) {
   SmallCache cache({.line = 32, .ways = 2}, 64);
   cache.read(0);
   cache.read(32);
-  EXPECT_EQ(cache.read(64).evicted_tag, 0);
+  const Lookup third = cache.read(64);
+  EXPECT_TRUE(third.evicted);
+  EXPECT_EQ(third.evicted_tag, 0);
 }
 
 TEST(Index, ModuloSendsAPowerOfTwoStrideToOneSetAndTheHashesDoNot) {

@@ -137,10 +137,34 @@ template <Form kForm>
   return true;
 }
 
+// Many bursts are only requests and then a wait or the exit. Those need none of the registers that run() must save.
 void KernelStream::advance(unsigned index, Burst& burst) {
   Warp& warp = warps_[index];
   if (polls_) [[unlikely]]
-    count_progress(histories_[index]);
+    return run(warp, burst);
+  const Step* step = steps_ + warp.next;
+  for (; step->form == Form::kFixedRequest; ++step, ++warp.next) {
+    burst.instructions += step->weight;
+    if (!request_in_form<Form::kFixedRequest>(*step, warp, burst)) [[unlikely]] {
+      burst.instructions -= step->weight;
+      return run(warp, burst);
+    }
+  }
+  if (step->code == Code::kWait && warp.loading && step->constant <= 1) {
+    warp.finish_waiting();
+    burst.stop = Stop::kWait;
+  } else if (step->code == Code::kExit && exits_plainly(warp)) {
+    burst.stop = Stop::kExit;
+  } else {
+    return run(warp, burst);
+  }
+  burst.instructions += step->weight;
+  ++warp.next;
+}
+
+void KernelStream::run(Warp& warp, Burst& burst) {
+  if (polls_) [[unlikely]]
+    count_progress(histories_[cursor_of(warp).index]);
 
   const Step* next = steps_ + warp.next;
   const auto stop = [&](Stop reason) {
@@ -210,7 +234,7 @@ void KernelStream::advance(unsigned index, Burst& burst) {
         if (--warp.trips_to_look != 0 && !step.slow && !guidance_) continue;
         break;
       case Code::kExit:
-        if (warp.lanes.parked() == 0 && !program_.checks_barriers) return stop(Stop::kExit);
+        if (exits_plainly(warp)) return stop(Stop::kExit);
         break;
       default:
         break;

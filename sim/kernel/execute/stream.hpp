@@ -100,6 +100,11 @@ class KernelStream : public BlockStream {
   /// Stores `make(row)` in the running lanes of a slot.
   template <class Make>
   void assign(const Cursor& at, Index slot, Make make);
+  /// Interprets steps up to the warp's next stop.
+  [[gnu::noinline]] void run(Warp& warp, Burst& burst);
+  [[nodiscard]] bool exits_plainly(const Warp& warp) const {
+    return warp.lanes.parked() == 0 && !program_.checks_barriers;
+  }
   Index jump(Warp& warp, Index target) const;
   Index branch(const Step& step, Warp& warp) const;
   [[gnu::noinline]] Index branch_by_lane(const Step& step, Warp& warp) const;
