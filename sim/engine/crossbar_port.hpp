@@ -77,7 +77,7 @@ class CrossbarPort {
   [[nodiscard]] unsigned latency_of(const Flight& flight, std::uint64_t line) const {
     const bool system = !kUsual && flight.channel.range.system;
     const unsigned alone = system ? context_.gpu.system.latency : miss_latency_;
-    return latency_of(line, alone, system ? 0 : queue_.wait_at(flight.now), flight.issuer.favour);
+    return latency_after_wait(line, alone, system ? 0 : queue_.wait_at(flight.now), flight.issuer.favour);
   }
 
   /// Sends a read, and returns when the data arrives.
@@ -94,8 +94,8 @@ class CrossbarPort {
     return arrival;
   }
 
-  /// The same for each of a usual request's `misses`, which is then passed to `arrives(miss, Cycle)`. Each loop is short
-  /// enough for the processor's registers.
+  /// The same for each of a usual request's `misses`, which is then passed to `arrives(miss, Cycle)`. The caller counts
+  /// their sectors. Each loop is short enough for the processor's registers.
   template <class Miss, class Arrives>
   void read_all(const Flight& flight, std::span<Miss> misses, Arrives arrives) {
     const Sender<true> reader = sender<true>(flight, 0);
@@ -109,7 +109,7 @@ class CrossbarPort {
     queue.add(0, now);
     for (const Miss& miss : misses) {
       port_free += cycles_to_return(miss.sectors);
-      const Cycle arrival = port_free + latency_of(miss.line, alone, queue.wait_of_next(now), favour);
+      const Cycle arrival = port_free + latency_after_wait(miss.line, alone, queue.wait_of_next(now), favour);
       last = std::max(last, arrival);
       arrives(miss, arrival);
     }
@@ -217,7 +217,8 @@ class CrossbarPort {
  private:
   static constexpr unsigned kWhole = 256;
 
-  static unsigned latency_of(std::uint64_t line, unsigned alone, unsigned wait, unsigned favour) {
+  /// `alone` is the mean with no queue, and `favour` is of kWhole.
+  static unsigned latency_after_wait(std::uint64_t line, unsigned alone, unsigned wait, unsigned favour) {
     return (alone + wait) * favour / kWhole - alone / 2 + scatter(line, alone);
   }
   /// The crossbar returns two sectors a cycle.

@@ -24,7 +24,8 @@ class ReadyQueue {
   };
 
   /// Up to 256 slots.
-  explicit ReadyQueue(unsigned slots) : rows_(round_up(divide_up(slots, kRowKeys), kRowsAtOnce)), keys_(rows_, {Keys{} | kAbsent}), leads_(rows_) {}
+  explicit ReadyQueue(unsigned slots)
+      : rows_(round_up(divide_up(slots, kRowKeys), kRowsAtOnce)), keys_(rows_, {Keys{} | kAbsent}), leads_(rows_) {}
 
   /// For a slot that is not in the queue. `ready` is not before the latest rebase(). The `lead` counts from the next
   /// find_next() on.

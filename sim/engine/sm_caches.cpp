@@ -86,9 +86,8 @@ void SmCaches::read(const Flight& flight, const SectoredCache& cache, Accesses a
         port_.read<false>(flight, cache.line_of(part.tag), wanted);
         return;
       }
-      read_tag<false>(flight, cache, part, outcome, [&](Miss miss) {
-        *miss.stamp = stamp_for(port_.read<false>(flight, miss.line, miss.sectors));
-      });
+      read_tag<false>(flight, cache, part, outcome,
+                      [&](Miss miss) { *miss.stamp = stamp_for(port_.read<false>(flight, miss.line, miss.sectors)); });
     });
   }
   finish_read(flight, cache, outcome);

@@ -41,7 +41,7 @@ WARPSIM_WIDE_VECTORS void SmCaches::read_many(const Flight& flight, Accesses acc
 
   flight.channel.traffic->crossbar_reads += outcome.misses;
   port_.read_all(flight, std::span(misses.data(), end),
-                 [from = stamps_from_](const Miss& miss, Cycle arrival) { *miss.stamp = static_cast<std::uint32_t>(arrival - from); });
+                 [this](const Miss& miss, Cycle arrival) { *miss.stamp = stamp_for(arrival); });
 }
 
 WARPSIM_WIDE_VECTORS void SmCaches::write_many(const Flight& flight, Accesses accesses, std::uint64_t lines) {

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
 #include <utility>
 
 #include "sim/arch/cache_spec.hpp"
@@ -309,11 +308,11 @@ class SectoredCache {
     });
   }
 
-  /// `before` and `after` are the state of the line just written. Keeps the set within its limits.
+  /// `before` and `after` are the state of the line just written, which the caller has marked as dirty. Keeps the set
+  /// within its limit on partly written lines.
   template <class OnDrain>
   void make_dirty(const TagAccess& access, TagArray::Slot line, unsigned before, unsigned after, std::uint32_t owner,
                   OnDrain& drain) const {
-    const unsigned set = access.set;
     after |= access.sectors << kDirtyShift;
     line.state() = narrow(after);
     line.owner() = owner <= 0xffff ? narrow(owner) : 0;
@@ -323,7 +322,8 @@ class SectoredCache {
       line.state() = narrow((after | partial(after)) & ~(kAllSectors << kPartialShift));
     } else if (partial(before) == 0 && partial(after) != 0) {
       line.mark<TagArray::kPartial>();
-      if (TagArray::Slot slot = tags_.oldest_beyond(set, TagArray::kPartial, spec_.partial_ways)) clean(slot, drain);
+      if (TagArray::Slot slot = tags_.oldest_beyond(access.set, TagArray::kPartial, spec_.partial_ways))
+        clean(slot, drain);
     }
   }
 

@@ -172,7 +172,8 @@ class TagArray {
   template <unsigned kMarks, class Leaves>
   Slot replace(unsigned set, std::uint64_t tag, Leaves leaves) const {
     Group group = first_group(set);
-    if (replacement_ == Replacement::kLru && ways_ == width() && group.keys().having(kKept) == first_lanes(ways_)) [[likely]] {
+    if (replacement_ == Replacement::kLru && ways_ == width() && group.keys().having(kKept) == first_lanes(ways_))
+        [[likely]] {
       // The same as what follows, but the set's update need not wait for the way's number.
       const unsigned key = old_key(set, tag) | (kAge - 1);
       Slot slot(group, first_of(group.keys().matching_above(kFlagBits, key)));
@@ -186,37 +187,6 @@ class TagArray {
     place(set, slot, tag);
     if (kMarks != 0) slot.mark<kMarks>();
     return slot;
-  }
-
-  /// A way for `tag`: an empty one if there is one, else the policy's choice.
-  [[nodiscard]] Slot victim(unsigned set, std::uint64_t tag) const {
-    if (replacement_ == Replacement::kFreshFirst && ways_ == width()) {
-      // The same as what follows, in fewer steps.
-      Group group = first_group(set);
-      return {group, first_of(group.keys().below(oldest_key() + kAge))};
-    }
-    for (Group group = first_group(set); group.first_way < ways_; group = group.next()) {
-      if (const unsigned found = group.keys().matching(0) & first_lanes(ways_ - group.first_way)) [[unlikely]]
-        return {group, first_of(found)};
-    }
-    if (replacement_ == Replacement::kRandom) return slot_at(set, draw_way(policy_bits(set), set));
-    if (replacement_ == Replacement::kPseudoLru) return slot_at(set, follow_tree(policy_bits(set)));
-    if (replacement_ == Replacement::kFreshFirst) return slot_aged(set, oldest_key());
-    const unsigned streamed = oldest_key_with(set, kKept, 0);
-    return slot_aged(set, streamed != kNoKey ? streamed : old_key(set, tag));
-  }
-
-  /// Puts `tag` in a victim's way.
-  void place(unsigned set, Slot slot, std::uint64_t tag) const {
-    slot.group_.low_tags().set(slot.index_, static_cast<std::uint16_t>(tag));
-    if (replacement_ == Replacement::kFreshFirst) {
-      put_behind_protected(set, slot);
-    } else {
-      for_other_groups(set, slot, [&](Group group) { group.keys().lower_those_above(slot.key(), kAge); });
-      slot.group_.keys().replace<kAge, kNewest | kKept>(slot.index_);
-    }
-    slot.fill(tag);
-    if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());
   }
 
   /// Under the policies that go by age, the line goes before any that is not so marked, until it is used again.
@@ -252,7 +222,11 @@ class TagArray {
     });
   }
 
-  [[nodiscard]] unsigned count_marked(unsigned set, Mark mark) const { return count_having(set, mark); }
+  [[nodiscard]] unsigned count_marked(unsigned set, unsigned mark) const {
+    unsigned count = 0;
+    for_each_group(set, [&](Group group) { count += group.keys().count_having(mark); });
+    return count;
+  }
   [[nodiscard]] unsigned count_lines(unsigned set) const {
     unsigned count = 0;
     for_each_group(set, [&](Group group) { count += group.width - std::popcount(group.keys().matching(0)); });
@@ -261,7 +235,7 @@ class TagArray {
 
   /// If more than `most` lines of the set have the mark, the oldest of them.
   [[nodiscard]] Slot oldest_beyond(unsigned set, Mark mark, unsigned most) const {
-    return count_having(set, mark) > most ? slot_aged(set, oldest_key_with(set, mark, mark)) : Slot{};
+    return count_marked(set, mark) > most ? slot_aged(set, oldest_key_with(set, mark, mark)) : Slot{};
   }
 
  private:
@@ -291,10 +265,35 @@ class TagArray {
     });
   }
 
-  [[nodiscard]] unsigned count_having(unsigned set, unsigned flag) const {
-    unsigned count = 0;
-    for_each_group(set, [&](Group group) { count += group.keys().count_having(flag); });
-    return count;
+  /// A way for `tag`: an empty one if there is one, else the policy's choice.
+  [[nodiscard]] Slot victim(unsigned set, std::uint64_t tag) const {
+    if (replacement_ == Replacement::kFreshFirst && ways_ == width()) {
+      // The same as what follows, in fewer steps.
+      Group group = first_group(set);
+      return {group, first_of(group.keys().below(oldest_key() + kAge))};
+    }
+    for (Group group = first_group(set); group.first_way < ways_; group = group.next()) {
+      if (const unsigned found = group.keys().matching(0) & first_lanes(ways_ - group.first_way)) [[unlikely]]
+        return {group, first_of(found)};
+    }
+    if (replacement_ == Replacement::kRandom) return slot_at(set, draw_way(policy_bits(set), set));
+    if (replacement_ == Replacement::kPseudoLru) return slot_at(set, follow_tree(policy_bits(set)));
+    if (replacement_ == Replacement::kFreshFirst) return slot_aged(set, oldest_key());
+    const unsigned streamed = oldest_key_with(set, kKept, 0);
+    return slot_aged(set, streamed != kNoKey ? streamed : old_key(set, tag));
+  }
+
+  /// Puts `tag` in a victim's way.
+  void place(unsigned set, Slot slot, std::uint64_t tag) const {
+    slot.group_.low_tags().set(slot.index_, static_cast<std::uint16_t>(tag));
+    if (replacement_ == Replacement::kFreshFirst) {
+      put_behind_protected(set, slot);
+    } else {
+      for_other_groups(set, slot, [&](Group group) { group.keys().lower_those_above(slot.key(), kAge); });
+      slot.group_.keys().replace<kAge, kNewest | kKept>(slot.index_);
+    }
+    slot.fill(tag);
+    if (replacement_ == Replacement::kPseudoLru) point_tree_away(policy_bits(set), slot.way());
   }
 
   [[nodiscard]] Slot slot_at(unsigned set, unsigned way) const {
@@ -310,8 +309,9 @@ class TagArray {
   /// victims on every pass.
   [[nodiscard]] unsigned old_key(unsigned set, std::uint64_t tag) const {
     std::uint64_t fraction = tag * kGoldenFraction;
-    asm("" : "+r"(fraction));
-    return oldest_key() + scale_fraction(fraction * (2 * first_group(set).low_tags()[0] + 0x10001), victim_window_) * kAge;
+    asm("" : "+r"(fraction));  // GCC would otherwise do both multiplications after the salt has been loaded
+    return oldest_key() +
+           scale_fraction(fraction * (2 * first_group(set).low_tags()[0] + 0x10001), victim_window_) * kAge;
   }
 
   [[nodiscard]] unsigned oldest_key_with(unsigned set, unsigned flag, unsigned value) const {
@@ -339,7 +339,7 @@ class TagArray {
 
   /// `slot` is empty or the oldest.
   void put_behind_protected(unsigned set, Slot slot) const {
-    const unsigned ahead = std::min(count_having(set, kProtected), ways_ - 1);
+    const unsigned ahead = std::min(count_marked(set, kProtected), ways_ - 1);
     for_other_groups(set, slot, [](Group group) { group.keys().lower_those_lacking<kAge, kProtected>(); });
     slot.group_.keys().lower_those_lacking<kAge, kProtected>(slot.index_, kNewest - ahead * kAge + kKept);
   }

@@ -131,7 +131,8 @@ class WayVector {
 
   static constexpr std::int16_t word(unsigned value) { return static_cast<std::int16_t>(value); }
 
-  /// The value in every way. GCC loads a constant whose halves differ, and builds any other anew at each use.
+  /// For a search: the value in every way. GCC loads a constant whose halves differ, and builds any other anew at each
+  /// use.
   [[nodiscard]] Eight constant(unsigned value) const {
     const std::int16_t each = word(value);
     return width_ == kNarrow ? Eight{each, each, each, each} : Eight{} + each;
@@ -207,7 +208,7 @@ class WayVector {
     }();
     return load<All>(kRows[index].data());
   }
-  /// The value in every way. Not const, so that GCC reads it from memory: it would build a constant anew at each use.
+  /// The same as constant(), for an update, whose halves are alike when it is wide. Not const, so that GCC loads it.
   template <class All, unsigned kValue>
   [[gnu::visibility("hidden")]] static All each() {
     static constinit All all = All{} + word(kValue);

@@ -166,12 +166,11 @@ Cycle arrival_behind_four(double cycles_per_packet) {
   const Channel channel{.traffic = &traffic};
   Issuer issuer{.favour = 256};  // neither slower nor faster
   const Flight flight{channel, worker, issuer};
-  CrossbarPort::Writes<false>(port, flight).send(LineAccess::of_sectors(0, 1), 0, CrossbarPort::Link());
+  port.write<false>(flight, LineAccess::of_sectors(0, 1), 0, CrossbarPort::Link());
   port.send_at_once(flight, LineAccess::of_sectors(1, 1), 0, Packet::kAtomic);
-  CrossbarPort::Reads<false> reads(port, flight);
-  reads.send(2, 1);
-  reads.send(3, 1);
-  return reads.send(4, 1);
+  port.read<false>(flight, 2, 1);
+  port.read<false>(flight, 3, 1);
+  return port.read<false>(flight, 4, 1);
 }
 
 TEST(MemoryQueue, AReadWaitsForAllThatItsSmHasSent) { EXPECT_EQ(arrival_behind_four(10), arrival_behind_four(0) + 40); }

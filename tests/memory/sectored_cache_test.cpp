@@ -34,7 +34,8 @@ class SmallCache {
   std::string evictions(const std::string& lines) {
     std::string evicted;
     for (const char line : lines) {
-      if (const Lookup lookup = read(Address{kLineBytes} * line); lookup.evicted) evicted += static_cast<char>(lookup.evicted_tag);
+      if (const Lookup lookup = read(Address{kLineBytes} * line); lookup.evicted)
+        evicted += static_cast<char>(lookup.evicted_tag);
     }
     return evicted;
   }
