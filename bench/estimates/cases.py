@@ -122,6 +122,12 @@ UNEVEN = [
     cuda(PRODUCTION, "lower_matmul", "32,128", "32,8", 3, 1024),
 ]
 
+# Their shared data is just outgrowing L2, so the traffic depends on how soon the blocks drift apart.
+TRIANGLES = [
+    *(pattern("matmul", N=size, LOWER_X=1) for size in range(1376, 1761, 64)),
+    *(pattern("matmul", N=size, **{half: 1}) for size in (1344, 1440, 1568) for half in ("LOWER_K", "UPPER_K")),
+]
+
 SCALED = [
     pattern("matmul", N=768),
     pattern("matmul", N=1280),
@@ -272,6 +278,7 @@ GROUPS = {
     "loops": Group(LOOPS, part_of_h100(16), 5 / 16),
     "large-loops": Group(LARGE_LOOPS, ["--gpu=h100"], 5),
     "uneven": Group(UNEVEN, part_of_h100(8), 5 / 8),
+    "triangles": Group(TRIANGLES, part_of_h100(8), 5 / 8),
     "full": Group(FULL, ["--gpu=h100"], 5),
     "huge": Group(HUGE, ["--gpu=h100"], 5),
     "held-out": Group(HELD_OUT, part_of_h100(16), 5 / 16),

@@ -264,6 +264,20 @@ TEST(Caches, SharedDataAtTheEdgeOfL2IsSeenInWholeWaves) { expect_on_target(produ
 
 TEST(Caches, BlocksThatDriftSlowlyAreNotJudgedByTheirFirstWaves) { expect_on_target(product(512), estimating(0.04)); }
 
+TEST(Caches, BlocksThatWorkOnTilesShareMostInTheirFirstTrips) {
+  expect_on_target(R"(
+    launch grid(32), block(256);
+    float x[512][256], y[512][256], z[512][256];
+    __shared__ float tile[256];
+    for (int k = 0; k < 512; ++k) {
+      tile[threadIdx.x] = x[k][threadIdx.x] + y[k][threadIdx.x] + z[k][threadIdx.x];
+      __syncthreads();
+      for (int j = 0; j < 64; ++j) tile[j];
+      __syncthreads();
+    })",
+                   estimating(0.05));
+}
+
 TEST(Caches, DataThatOnlySomeLaterBlocksShareIsFetchedOnce) {
   const KernelResult result = run_pattern(R"(
     launch grid(352), block(256);

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "sim/engine/pace.hpp"
+#include "sim/engine/sampling/assembly.hpp"
 #include "sim/engine/sampling/scale_model.hpp"
 #include "tests/estimate/small_gpu.hpp"
 
@@ -65,6 +66,26 @@ TEST(Drift, TheTimeToMergeShrinksForAllButTheFirstFourWaves) {
   EXPECT_EQ(merge_cycles(4, {{0, 40}}), 48);
   EXPECT_EQ(merge_cycles(12, {{0, 120}}), (4 * 48 + 8 * 8) / 12);
   EXPECT_EQ(merge_cycles(12, {{0, 10}, {60, 10}}), 8);  // its window stands for the later waves
+}
+
+/// From the DRAM reads of the first and the last window, each of 1000 reads from L2.
+bool drifts_slowly(std::uint64_t before, std::uint64_t after) {
+  const auto window = [](std::uint64_t from_dram) {
+    return sampling::RealTraffic({.crossbar_reads = 1000, .dram_reads = from_dram});
+  };
+  return sampling::Estimate{.trend = {.earliest = window(before), .latest = window(after)}}.drifts_slowly();
+}
+
+TEST(Drift, IsSlowIfDramReadsRiseByAThird) {
+  EXPECT_TRUE(drifts_slowly(100, 140));
+  EXPECT_FALSE(drifts_slowly(100, 130));
+  EXPECT_FALSE(drifts_slowly(140, 100));
+}
+
+TEST(Drift, IsSlowIfTheOtherReadsFallAsMuch) {
+  EXPECT_TRUE(drifts_slowly(700, 800));
+  EXPECT_FALSE(drifts_slowly(700, 760));
+  EXPECT_FALSE(drifts_slowly(980, 995));  // they were too few to matter
 }
 
 }  // namespace

@@ -35,5 +35,19 @@ TEST(Range, ManyWindowsGiveThreeStandardErrors) {
   EXPECT_NEAR(spread_of({40, 60, 40, 60, 40, 60}), 3 * std::sqrt(20.0), 1e-6);
 }
 
+/// Of the L2 traffic, for shortened loops with no L1 hits, and so many DRAM reads for 1000 from L2.
+double allowance_with(std::uint64_t from_dram) {
+  const sampling::Plan plan{.blocks = {{0, 100}}, .loops = {sampling::TripWindows{.period = 600, .length = 100}}};
+  const sampling::Extrapolation estimate{
+      .sites = {sampling::RealTraffic({.crossbar_reads = 1000, .l2_reads = 1000, .dram_reads = from_dram})}};
+  return sampling::error_range_of({.wave = 10}, plan, {}, estimate, {}).l2_traffic;
+}
+
+TEST(Range, OnlyReadsThatSmsShareCanMergeMoreOrLessOften) {
+  const double streaming = allowance_with(1000), sharing = allowance_with(500);
+  EXPECT_GT(sharing, streaming);
+  EXPECT_NEAR(allowance_with(750), (streaming + sharing) / 2, 1e-9);
+}
+
 }  // namespace
 }  // namespace warpsim::test

@@ -23,10 +23,17 @@ Background background_of(const Gpu& gpu, const SampleRun& run, const Extrapolati
   return background;
 }
 
-bool hangs_on_drift(const Gpu& gpu, const Census& census, const ScaleModel& model, const Traffic& whole) {
+/// How often the data that matters comes from DRAM.
+double count_fetches(const Gpu& gpu, const Census& census, const ScaleModel& model, const Traffic& whole) {
   const std::vector<double> extents = extents_of(gpu, census);
   const double bytes = model.l2_scale > 1 ? model.shrunken_bytes : std::reduce(extents.begin(), extents.end());
-  return static_cast<double>(whole.dram_reads) * kSectorBytes > 3 * bytes && shares_in_l2(whole);
+  return static_cast<double>(whole.dram_reads) * kSectorBytes / std::max(bytes, 1.0);
+}
+
+/// If data is fetched again, a few per cent are enough: so little is left of much sharing when a sample has put its
+/// blocks too far apart.
+bool shares_in_l2(const Traffic& whole, double fetches) {
+  return ratio(whole.dram_reads, whole.crossbar_reads) < (fetches > 1.5 ? 0.97 : 0.9);
 }
 
 }  // namespace
@@ -38,10 +45,13 @@ bool Estimate::windows_agree() const {
 
 bool Estimate::drifts_slowly() const {
   constexpr double kRise = 4.0 / 3;
-  return trend.latest[&Traffic::dram_reads] > kRise * trend.earliest[&Traffic::dram_reads];
+  const double before = trend.earliest[&Traffic::dram_reads], after = trend.latest[&Traffic::dram_reads];
+  // Where most reads go to DRAM they have little room to rise, and the change shows in the rest.
+  const double shared_before = trend.earliest[&Traffic::crossbar_reads] - before;
+  const double shared_after = trend.latest[&Traffic::crossbar_reads] - after;
+  return Figures::percent(after - before, before) > kPercentInAgreement &&
+         (after > kRise * before || shared_before > kRise * shared_after);
 }
-
-bool shares_in_l2(const Traffic& whole) { return ratio(whole.dram_reads, whole.crossbar_reads) < 0.9; }
 
 Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census& census, const Plan& plan,
                   const ScaleModel& model, const SampleRun& run) {
@@ -65,11 +75,14 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
   const ErrorRange spread = spread_of_windows(gpu, census, plan, run, estimate);
   result.error_range = error_range_of(census, plan, model, estimate, spread);
   const auto by = [&](unsigned window) { return extrapolate(gpu, census, plan, run, WindowSet{1} << window).total(); };
+  const double fetches = count_fetches(gpu, census, model, whole);
+  const bool shares = shares_in_l2(whole, fetches);
   return {.result = std::move(result),
           .spread = spread,
           .trend = {.earliest = by(0), .latest = by(plan.roles() - kWindow - 1)},
           .unseen_sectors = estimate.unseen_sectors,
-          .hangs_on_drift = hangs_on_drift(gpu, census, model, whole)};
+          .hangs_on_step = shares && plan.shortens_loops(),
+          .hangs_on_drift = shares && fetches > 3};
 }
 
 void blend(KernelResult& result, const KernelResult& other, double share) {

@@ -11,6 +11,8 @@ struct Estimate {
   ErrorRange spread;
   Trend trend;
   double unseen_sectors = 0;  ///< See Extrapolation.
+  /// Whether blocks share data in L2 from loops that were shortened, in which they keep step differently.
+  bool hangs_on_step = false;
   /// Whether data comes from DRAM several times, though blocks share it in L2. How often then depends on when the
   /// blocks drift out of each other's reach, which a sample can miss even if its windows agree.
   bool hangs_on_drift = false;
@@ -19,8 +21,6 @@ struct Estimate {
   /// Whether blocks share much less in the last window than in the first. No part of the grid then stands for the rest.
   [[nodiscard]] bool drifts_slowly() const;
 };
-
-bool shares_in_l2(const Traffic& whole);
 
 Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census& census, const Plan& plan,
                   const ScaleModel& model, const SampleRun& run);

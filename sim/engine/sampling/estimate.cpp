@@ -26,7 +26,7 @@ constexpr double kWorstCount = 0.001, kLongestFallback = 20;
 /// longer than that, and whose first sample is not trusted, is simulated whole unless the second has more windows and
 /// whole loops.
 constexpr double kSecondSampleShare = 0.5, kLongestSecondSample = 3;
-constexpr unsigned kWindows = 3, kWindowsOfSecondSample = 12;
+constexpr unsigned kWindows = 3;
 
 double threshold_of(const SimulationOptions& options) { return options.estimate_above_seconds * kWorkPerSecond; }
 
@@ -56,6 +56,9 @@ class Estimator {
   [[nodiscard]] bool too_long(double work) const { return work > kLongestFallback * threshold_; }
   /// A second run could not start from the same L2.
   [[nodiscard]] bool can_run_again() const { return !options_.keep_l2 && !too_long(census_.work); }
+  [[nodiscard]] double second_work() const {
+    return std::min(kSecondSampleShare * census_.work, kLongestSecondSample * threshold_);
+  }
   void empty_l2() { l2_ = std::make_unique<L2>(gpu_); }
 
   Estimate follow(const Plan& plan, const ScaleModel& model) {
@@ -78,42 +81,40 @@ class Estimator {
 
     // Where loops differ in length, the blocks between the windows can be the first to touch some data.
     const bool trusted = first.windows_agree() && !plan.uneven_trips && !first.hangs_on_drift;
-    const bool brief = census_.work <= kLongestSecondSample * threshold_;
-    const double work = std::min(kSecondSampleShare * census_.work, kLongestSecondSample * threshold_);
-    const auto sample_again = [&](Plan larger) {
-      empty_l2();
-      const ScaleModel scaled = make_scale_model(gpu_, options_, workload_, census_, team_, larger);
-      Estimate second = follow(larger, scaled);
-      widen_by_change(second.result.error_range, first.result.total(), second.result.total());
-      return second;
-    };
+    // Windows of shortened loops can agree in being wrong about what blocks share.
+    if (trusted && !first.hangs_on_step) return std::move(first.result);
 
-    // Blocks keep step differently in shortened loops, so what they share is better seen in a few whole waves. Those
-    // cannot speak for later blocks that use other data.
-    const bool hangs_on_step = plan.shortens_loops() && shares_in_l2(first.result.total());
-    if (hangs_on_step && !first.drifts_slowly() && (trusted || !brief)) {
-      const std::optional<Plan> opening =
-          make_opening(census_, trusted ? threshold_ : work, work, first.hangs_on_drift);
-      if (opening && waves_are_alike(gpu_, options_, workload_, census_, plan, team_)) {
-        Estimate second = sample_again(*opening);
-        if (!second.windows_agree()) {
-          const RealTraffic drifted(first.result.total());
-          blend(second.result, first.result, share_after_trend(*opening, blocks_, second.trend, drifted));
-        }
-        if (second.unseen_sectors <= first.unseen_sectors) return std::move(second.result);
-      }
+    const bool stays_estimated = trusted || census_.work > kLongestSecondSample * threshold_;
+    if (stays_estimated && first.hangs_on_step && !first.drifts_slowly()) {
+      if (auto result = sample_opening(plan, first, trusted ? threshold_ : second_work())) return result;
     }
-    // Windows of shortened loops can agree in being wrong about that.
-    if (trusted && !hangs_on_step) return std::move(first.result);
-
-    const Loops loops = plan.shortens_loops() ? Loops::kShortened : Loops::kWhole;
-    std::optional<Plan> larger = make_plan(census_, work, kWindowsOfSecondSample, loops);
-    if (larger && larger->blocks_kept() <= plan.blocks_kept() && larger->shortening() >= plan.shortening())
-      larger.reset();
-    const bool settles_it = larger && larger->roles() > plan.roles() && !plan.shortens_loops();
-    if (settles_it || trusted || !brief) return larger ? sample_again(*larger).result : std::move(first.result);
+    std::optional<Plan> larger = make_larger_plan(census_, plan, second_work());
+    if (larger && (stays_estimated || (larger->roles() > plan.roles() && !plan.shortens_loops())))
+      return sample_again(std::move(*larger), first).result;
+    if (stays_estimated) return std::move(first.result);
     empty_l2();
     return std::nullopt;
+  }
+
+  /// A few whole waves, of about this `work`. They cannot speak for later blocks that use other data.
+  std::optional<KernelResult> sample_opening(const Plan& first_plan, const Estimate& first, double work) {
+    const std::optional<Plan> opening = make_opening(census_, work, second_work(), first.hangs_on_drift);
+    if (!opening || !waves_are_alike(gpu_, options_, workload_, census_, first_plan, team_)) return std::nullopt;
+    Estimate second = sample_again(*opening, first);
+    if (second.unseen_sectors > first.unseen_sectors) return std::nullopt;
+    if (!second.windows_agree()) {
+      const RealTraffic drifted(first.result.total());
+      blend(second.result, first.result, share_after_trend(*opening, blocks_, second.trend, drifted));
+    }
+    return std::move(second.result);
+  }
+
+  Estimate sample_again(Plan plan, const Estimate& first) {
+    empty_l2();
+    const ScaleModel model = make_scale_model(gpu_, options_, workload_, census_, team_, plan);
+    Estimate second = follow(plan, model);
+    widen_by_change(second.result.error_range, first.result.total(), second.result.total());
+    return second;
   }
 
   std::optional<KernelResult> check(std::optional<KernelResult> result) {

@@ -19,11 +19,15 @@ constexpr std::uint64_t kSmallestWindow = 6;
 double real(std::uint64_t count) { return static_cast<double>(count); }
 
 /// A window's length and its steady part are whole periods of the loop, which gives them its mix of alignments.
+void set_edge(TripWindows& windows, std::uint64_t trips, std::uint64_t alignment) {
+  windows.steady = windows.length - round_up(std::max<std::uint64_t>(trips, 2), alignment);
+  windows.late = windows.leads ? windows.steady / 2 / alignment * alignment : 0;
+}
+
 void set_length(TripWindows& windows, std::uint64_t length, std::uint64_t alignment) {
   windows.length = length;
-  windows.steady = length - round_up(std::max<std::uint64_t>(length / 3, 2), alignment);
   windows.offset = windows.leads ? 0 : (windows.period - length) / 2 / alignment * alignment;
-  windows.late = windows.leads ? windows.steady / 2 / alignment * alignment : 0;
+  set_edge(windows, length / 3, alignment);
 }
 
 void lengthen(TripWindows& windows, double factor, std::uint64_t alignment) {
@@ -213,6 +217,14 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
   return remaining * real(plan.blocks_kept()) / blocks <= 0.75 * census.work ? std::optional(plan) : std::nullopt;
 }
 
+std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, double work) {
+  constexpr unsigned kMostWindows = 12;
+  std::optional<Plan> plan =
+      make_plan(census, work, kMostWindows, first.shortens_loops() ? Loops::kShortened : Loops::kWhole);
+  if (plan && plan->blocks_kept() <= first.blocks_kept() && plan->shortening() >= first.shortening()) plan.reset();
+  return plan;
+}
+
 std::optional<Plan> make_opening(const Census& census, double work, double most_work, bool hangs_on_drift) {
   constexpr double kFewestOpeningWaves = 5, kEven = 0.9;
   const double blocks = real(census.result.launch.grid.count()), block_work = census.work / blocks;
@@ -233,6 +245,14 @@ std::optional<Plan> make_opening(const Census& census, double work, double most_
 void lengthen_loops(const Census& census, double factor, Plan& plan) {
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (plan.loops[loop]) lengthen(*plan.loops[loop], factor, census.outline.loops[loop].period);
+  }
+}
+
+void weigh_trips_evenly(const Census& census, Plan& plan) {
+  constexpr std::uint64_t kMostEdgeTrips = 6;
+  for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
+    if (std::optional<TripWindows>& windows = plan.loops[loop])
+      set_edge(*windows, std::min(windows->length / 3, kMostEdgeTrips), census.outline.loops[loop].period);
   }
 }
 

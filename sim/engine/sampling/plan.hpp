@@ -78,6 +78,9 @@ enum class Loops : std::uint8_t {
 /// Aims at about `work`. Empty if that would leave out too little to be worth the error.
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops);
 
+/// A plan of the same kind as the `first`, for more `work`. Empty also if it would have no more blocks or trips.
+std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, double work);
+
 /// The first waves of the grid, just as the whole launch runs them: those that `work` pays for, but enough for their
 /// blocks to fall out of step, which takes more if the traffic `hangs_on_drift`. Empty if those are more than
 /// `most_work`, or if some blocks do much less than others.
@@ -85,6 +88,10 @@ std::optional<Plan> make_opening(const Census& census, double work, double most_
 
 /// Makes each window of trips up to `factor` times as long, but no more than half of its period.
 void lengthen_loops(const Census& census, double factor, Plan& plan);
+
+/// For caches that shrink with the loops. A window is then the whole loop in small, and its first third stands for the
+/// loop's, in which blocks are closer together than later. Only its very first trips stand for themselves.
+void weigh_trips_evenly(const Census& census, Plan& plan);
 
 /// One wave, with the shortest windows of the same loops. Its `place` in the grid goes from 0 to 1.
 Plan make_trial(const Census& census, Plan plan, double place);

@@ -119,9 +119,8 @@ double misfit_of_windows(const Gpu& gpu, const SimulationOptions& options, const
   const Probe probe(gpu, options, workload, census, work, team);
   const Plan brief = make_trial(census, plan, 0);
   // Caches shrink by what the trial's windows show, so those must be long enough too.
-  const bool shrunk = model.l2_scale > 1 || model.gpu.l1.size < gpu.l1.size;
   return std::max(probe.against_other_places(probe.affordable(plan) >= Probe::kPlaces ? plan : brief),
-                  probe.against_longer_warm_up(shrunk ? brief : plan, model.trial));
+                  probe.against_longer_warm_up(model.is_smaller_than(gpu) ? brief : plan, model.trial));
 }
 
 double misfit_of_fetches(const Gpu& gpu, const Census& census, const KernelResult& estimate) {

@@ -6,13 +6,15 @@
 namespace warpsim::sampling {
 namespace {
 
+/// Data that would soon outgrow its array is a table that is being gone over again and again.
+bool is_table(const Occupation& data, double extent) { return data.whole >= 2 * extent; }
+
 /// Whether most of what a wave uses of an array grows with the trips.
 bool shrinks_with_loops(const Occupation& data, double extent) {
   // If the loops go over nearly all of the array, what is used outside them is their data too. But what is read before
   // them is fetched whatever their length, and they find it in L2.
   const double fixed = data.whole > 0.75 * extent && !data.starts_outside ? data.fixed - data.outside : data.fixed;
-  // Data that would soon outgrow its array is a table that is being gone over again and again.
-  return data.in_sample > 0 && data.whole > 2 * fixed && data.whole < 2 * extent;
+  return data.in_sample > 0 && data.whole > 2 * fixed && !is_table(data, extent);
 }
 
 /// The size at which a cache treats the sample's data as one of `bytes` treats the whole. It keeps room for the lines
@@ -40,12 +42,11 @@ Traffic through_l1(const KernelResult& counted) {
   return counted.total_if([](const Site&, const SiteTraffic& entry) { return entry.route == Route::kL1; });
 }
 
-/// Whether most of what it loads goes on to shared memory.
-bool copies_tiles(const KernelResult& counted) {
-  const Traffic stored = counted.total_if([](const Site& site, const SiteTraffic&) {
-    return site.space == Space::kShared && site.op == Operation::kStore;
-  });
-  return 2 * stored.requests >= through_l1(counted).requests;
+/// Whether it uses shared memory at least as often as L1, however its loads get there.
+bool works_on_tiles(const KernelResult& counted) {
+  const Traffic shared =
+      counted.total_if([](const Site& site, const SiteTraffic&) { return site.space == Space::kShared; });
+  return shared.requests >= through_l1(counted).requests;
 }
 
 /// The lines of a few requests from each warp of an SM, which L1 must hold however short the loops are. Warps that
@@ -58,7 +59,7 @@ double bytes_in_flight(const Census& census, const Occupation& data) {
   const Traffic cached = through_l1(counted);
   const double lines = static_cast<double>(cached.lines) / std::max(static_cast<double>(cached.requests), 1.0);
   const unsigned warps = counted.occupancy.blocks_per_sm * counted.launch.warps_per_block();
-  const double requests = copies_tiles(counted) ? kRequestsPerTilingWarp : kRequestsPerWarp;
+  const double requests = works_on_tiles(counted) ? kRequestsPerTilingWarp : kRequestsPerWarp;
   return std::min(requests * warps * lines * kLineBytes, data.fixed + kMostTripsOnLine * data.in_trip);
 }
 
@@ -111,7 +112,7 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
 bool passes_once_in_step(const Census& census, const Plan& plan) {
   const auto shortened = [](const std::optional<TripWindows>& windows) { return windows.has_value(); };
   return census.result.launch.grid.count() <= census.wave && std::ranges::count_if(plan.loops, shortened) == 1 &&
-         !plan.uneven_trips && count_visits(census, plan) == 1 && !copies_tiles(census.result);
+         !plan.uneven_trips && count_visits(census, plan) == 1 && !works_on_tiles(census.result);
 }
 
 /// Whether the loops' data in an L1 would soon outgrow their arrays, which are then tables that do not shrink.
@@ -171,9 +172,11 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   const std::vector<double> extents = extents_of(gpu, census);
   std::vector<bool> shrinks(extents.size());
   Occupation shrinking;
+  bool fills_table = false;
   for (std::size_t index = 0; index < extents.size(); ++index) {
     const Occupation& data = trial.l2[index];
     shrinks[index] = shrinks_with_loops(data, extents[index]);
+    fills_table |= data.whole > 0 && is_table(data, extents[index]);
     if (!shrinks[index]) continue;
     model.shrunken_bytes += extents[index];
     shrinking.in_trip += data.in_trip;
@@ -205,6 +208,8 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   for (std::size_t index = 0; index < extents.size(); ++index) {
     model.thinned[index] = !shrinks[index] && extents[index] > static_cast<double>(model.gpu.l2.size) / 32;
   }
+  // In a whole L1 the first trips settle how far apart blocks stay, and a table takes its own time to arrive in L2.
+  if (model.is_smaller_than(gpu) && !keeps_l1 && !fills_table) weigh_trips_evenly(census, plan);
   return model;
 }
 

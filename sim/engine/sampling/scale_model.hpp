@@ -22,6 +22,8 @@ struct ScaleModel {
   /// out, so its reads are kept from L2 and count as hits there.
   std::vector<bool> rereads;
   Trial trial;  ///< That it was made from, if loops are shortened.
+
+  [[nodiscard]] bool is_smaller_than(const Gpu& real) const { return l2_scale > 1 || gpu.l1.size < real.l1.size; }
 };
 
 /// The GPU as it is.
@@ -33,7 +35,7 @@ ScaleModel full_scale(const Gpu& gpu, const Launch& launch);
 /// step.
 unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& plan);
 
-/// Runs a trial wave to see how the data grows with the trips. Also settles TripWindows::from_end and Plan::left_out.
+/// Runs a trial wave to see how the data grows with the trips. Also settles the windows of trips, and Plan::left_out.
 ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                             const Census& census, ThreadTeam& team, Plan& plan);
 

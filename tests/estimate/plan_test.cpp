@@ -1,0 +1,59 @@
+// What a second sample adds to the first, and which trips of a window stand for the rest of their loop.
+#include "sim/engine/sampling/plan.hpp"
+
+#include <gtest/gtest.h>
+
+#include "sim/engine/sampling/census.hpp"
+
+namespace warpsim::test {
+namespace {
+
+using sampling::Loops;
+using sampling::Plan;
+
+constexpr std::uint64_t kTrips = 12'000, kBlocks = 1000;
+constexpr double kWork = kTrips * kBlocks;
+
+/// 100 waves of 10 warps, each with one request in each trip of one loop.
+sampling::Census one_loop(unsigned period = 1) {
+  sampling::Census census{.outline = {.loops = {{.sites = {0}, .period = period}}}, .work = kWork, .wave = 10};
+  census.result.launch.grid = {kBlocks};
+  census.result.warps = kBlocks;
+  census.result.launch.sites.emplace_back();
+  census.result.sites.push_back({.traffic = {.instructions = kTrips * kBlocks}});
+  census.extremes.trips.push_back({kTrips, kTrips});
+  return census;
+}
+
+Plan plan_for(double work, unsigned period = 1) {
+  return sampling::make_plan(one_loop(period), work, 3, Loops::kShortenedIfNeeded).value();
+}
+
+TEST(Plan, ASecondSampleShortensLoopsBeforeItLeavesOutBlocks) {
+  EXPECT_FALSE(plan_for(kWork / 2).shortens_loops());
+  const Plan second = sampling::make_larger_plan(one_loop(), plan_for(kWork / 100), kWork / 2).value();
+  EXPECT_EQ(second.blocks_kept(), kBlocks);
+  EXPECT_EQ(second.shortening(), 2);
+}
+
+TEST(Plan, ASecondSampleThatWouldRepeatTheFirstIsNotMade) {
+  const Plan first = plan_for(kWork / 10);
+  EXPECT_FALSE(sampling::make_larger_plan(one_loop(), first, kWork / 10));
+  EXPECT_TRUE(sampling::make_larger_plan(one_loop(), first, kWork / 5));
+}
+
+/// Of a window of 1200 trips.
+std::uint64_t steady_trips(unsigned period, bool evenly) {
+  Plan plan = plan_for(kWork / 10, period);
+  if (evenly) sampling::weigh_trips_evenly(one_loop(period), plan);
+  return plan.loops.front().value().steady;
+}
+
+TEST(Plan, AllButAFewTripsOfAScaledLoopStandForTheRest) {
+  EXPECT_EQ(steady_trips(1, false), 800);
+  EXPECT_EQ(steady_trips(1, true), 1194);
+  EXPECT_EQ(steady_trips(16, true), 1184);  // whole periods, for the loop's mix of alignments
+}
+
+}  // namespace
+}  // namespace warpsim::test
