@@ -80,9 +80,10 @@ class ReadyQueue {
     Keys all{};
   };
 
-  static Keys lesser(const Keys& a, const Keys& b) { return a < b ? a : b; }
+  // Always inline: without AVX, GCC and Clang return such wide vectors in different ways.
+  [[gnu::always_inline]] static Keys lesser(const Keys& a, const Keys& b) { return a < b ? a : b; }
   /// Keys up to `latest` are ready.
-  [[nodiscard]] Keys least_of(std::size_t first_row, Key latest) const {
+  [[nodiscard, gnu::always_inline]] Keys least_of(std::size_t first_row, Key latest) const {
     const Row *const keys = &keys_[first_row], *const leads = &leads_[first_row];
     const auto row = [&](unsigned at) { return keys[at].all - (leads[at].all & ~(keys[at].all > latest)); };
     const auto pair = [&](unsigned first) { return lesser(row(first), row(first + 1)); };

@@ -89,8 +89,8 @@ class Estimator {
       if (auto result = sample_opening(plan, first, trusted ? threshold_ : second_work())) return result;
     }
     std::optional<Plan> larger = make_larger_plan(census_, plan, second_work());
-    if (larger && (stays_estimated || (larger->roles() > plan.roles() && !plan.shortens_loops())))
-      return sample_again(std::move(*larger), first).result;
+    const bool settles_it = larger && larger->roles() > plan.roles() && !plan.shortens_loops();
+    if (larger && (stays_estimated || settles_it)) return sample_again(std::move(*larger), first).result;
     if (stays_estimated) return std::move(first.result);
     empty_l2();
     return std::nullopt;
