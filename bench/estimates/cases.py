@@ -126,6 +126,7 @@ UNEVEN = [
 TRIANGLES = [
     *(pattern("matmul", N=size, LOWER_X=1) for size in range(1376, 1761, 64)),
     *(pattern("matmul", N=size, **{half: 1}) for size in (1344, 1440, 1568) for half in ("LOWER_K", "UPPER_K")),
+    *(pattern("matmul", N=size, ROWS=rows, UPPER_K=1) for size, rows in ((1536, 360), (1792, 400), (2048, 480))),
 ]
 
 SCALED = [
@@ -270,6 +271,21 @@ HUGE = [
     pattern("region", N=65536, TRANSPOSE=1),
 ]
 
+# Long loops over shared data, in launches just too long to get a second sample.
+ONE_SAMPLE = [
+    pattern("matmul", N=4352, LOWER_X=1),
+    pattern("matmul", N=4352, LOWER_K=1),
+    pattern("matmul", N=4352, UPPER_K=1),
+    cuda(APPS, "nbody", "2304", "128", 2, 294912),
+    cuda(PHYSICS, "bodies_tiled", "2560", "128", 4, 327680),
+    cuda(APPS, "matmul_tiled", "152,152", "32,32", 3, 4864),
+    cuda(APPS, "matmul_swapped", "128,128", "16,16", 3, 2048),
+    cuda(OTHERS, "product_tile16", "288,288", "16,16", 3, 4608),
+    cuda(OTHERS, "product_transposed", "224,224", "16,16", 3, 3584),
+    cuda(LEARNING, "conv_channels", "8,32,256", "32,8", 3, 256, 256),
+    cuda(MATRICES, "wmma_global", "104,416", "128", 3, 6656),
+]
+
 GROUPS = {
     "apps": Group(measured("apps"), part_of_h100(64), 5 / 64),
     "large-apps": Group(LARGE_APPS, ["--gpu=h100"], 5),
@@ -281,6 +297,7 @@ GROUPS = {
     "triangles": Group(TRIANGLES, part_of_h100(8), 5 / 8),
     "full": Group(FULL, ["--gpu=h100"], 5),
     "huge": Group(HUGE, ["--gpu=h100"], 5),
+    "one-sample": Group(ONE_SAMPLE, ["--gpu=h100"], 5),
     "held-out": Group(HELD_OUT, part_of_h100(16), 5 / 16),
     "large-held-out": Group(LARGE_HELD_OUT, ["--gpu=h100"], 5),
     "few-waves": Group(FEW_WAVES, ["--gpu=h100"], 5),

@@ -264,6 +264,17 @@ TEST(Caches, SharedDataAtTheEdgeOfL2IsSeenInWholeWaves) { expect_on_target(produ
 
 TEST(Caches, BlocksThatDriftSlowlyAreNotJudgedByTheirFirstWaves) { expect_on_target(product(512), estimating(0.04)); }
 
+TEST(Caches, BlocksWhoseLoopsDifferALittleDriftApart) {
+  expect_on_target(R"(
+    const int N = 896, ROWS = 200;
+    launch grid(N / 32, ROWS / 8), block(32, 8);
+    float a[N][N], b[N][N], c[N][N];
+    int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
+    for (int k = y; k < N; ++k) a[y][k] * b[k][x];
+    c[y][x] = 0;)",
+                   estimating());
+}
+
 TEST(Caches, BlocksThatWorkOnTilesShareMostInTheirFirstTrips) {
   expect_on_target(R"(
     launch grid(32), block(256);

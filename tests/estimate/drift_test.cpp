@@ -58,7 +58,7 @@ unsigned merge_cycles(unsigned waves, const std::vector<sampling::BlockRange>& b
   gpu.l2.merge_hit_cycles = 48;
   sampling::Census census{.wave = 10};
   census.result.launch.grid = {10 * waves};
-  const sampling::TripWindows sixth{.period = 600, .length = 100};
+  const sampling::TripWindow sixth{.trips = 600, .length = 100};
   return sampling::scaled_merge_cycles(gpu, census, {.blocks = blocks, .loops = {sixth}});
 }
 

@@ -55,5 +55,23 @@ TEST(Plan, AllButAFewTripsOfAScaledLoopStandForTheRest) {
   EXPECT_EQ(steady_trips(16, true), 1184);  // whole periods, for the loop's mix of alignments
 }
 
+TEST(Plan, EveryVisitOfAnUnevenLoopKeepsTheSameShareOfItsTrips) {
+  sampling::TripWindow window{.trips = 1000, .length = 200, .place = 0, .steady = 180, .uneven = true};
+  EXPECT_EQ(window.in_visit(500).length, 100);
+  EXPECT_EQ(window.in_visit(500).steady, 90);
+  EXPECT_EQ(window.in_visit(505).length, 101);
+  EXPECT_EQ(window.in_visit(505).offset, 0);
+  window.place = 1;
+  EXPECT_EQ(window.in_visit(505).offset, 404);
+  EXPECT_EQ(window.in_visit(1).steady, 1);
+  EXPECT_EQ(window.in_visit(1).offset, 0);
+}
+
+TEST(Plan, EveryVisitOfAnEvenLoopHasTheSameWindow) {
+  const sampling::TripWindow window = plan_for(kWork / 10).loops.front().value().in_visit(kTrips - 100);
+  EXPECT_EQ(window.length, 1200);
+  EXPECT_EQ(window.offset, 5400);
+}
+
 }  // namespace
 }  // namespace warpsim::test

@@ -37,7 +37,7 @@ TEST(Range, ManyWindowsGiveThreeStandardErrors) {
 
 /// Of the L2 traffic, for shortened loops with no L1 hits, and so many DRAM reads for 1000 from L2.
 double allowance_with(std::uint64_t from_dram) {
-  const sampling::Plan plan{.blocks = {{0, 100}}, .loops = {sampling::TripWindows{.period = 600, .length = 100}}};
+  const sampling::Plan plan{.blocks = {{0, 100}}, .loops = {sampling::TripWindow{.trips = 600, .length = 100}}};
   const sampling::Extrapolation estimate{
       .sites = {sampling::RealTraffic({.crossbar_reads = 1000, .l2_reads = 1000, .dram_reads = from_dram})}};
   return sampling::error_range_of({.wave = 10}, plan, {}, estimate, {}).l2_traffic;

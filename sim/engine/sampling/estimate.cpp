@@ -80,7 +80,7 @@ class Estimator {
     if (!can_run_again()) return std::move(first.result);
 
     // Where loops differ in length, the blocks between the windows can be the first to touch some data.
-    const bool trusted = first.windows_agree() && !plan.uneven_trips && !first.hangs_on_drift;
+    const bool trusted = first.windows_agree() && !plan.shortens_uneven_loops() && !first.hangs_on_drift;
     // Windows of shortened loops can agree in being wrong about what blocks share.
     if (trusted && !first.hangs_on_step) return std::move(first.result);
 

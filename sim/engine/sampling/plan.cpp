@@ -14,25 +14,31 @@ namespace {
 constexpr double kLeastWarpWork = 1000, kLeastTrips = 16;
 /// A trial only has to show how the data grows.
 constexpr double kTrialBrevity = 4;
-constexpr std::uint64_t kSmallestWindow = 6;
+constexpr std::uint64_t kSmallestWindow = 6, kSmallestEdge = 2;
 
 double real(std::uint64_t count) { return static_cast<double>(count); }
 
-/// A window's length and its steady part are whole periods of the loop, which gives them its mix of alignments.
-void set_edge(TripWindows& windows, std::uint64_t trips, std::uint64_t alignment) {
-  windows.steady = windows.length - round_up(std::max<std::uint64_t>(trips, 2), alignment);
-  windows.late = windows.leads ? windows.steady / 2 / alignment * alignment : 0;
+/// A third of the window stands for itself, but no more than `most` trips. Its length and its steady part are whole
+/// periods of the loop, which gives them its mix of alignments.
+void set_edge(TripWindow& window, std::uint64_t most, std::uint64_t alignment) {
+  window.steady = window.length - round_up(std::max(std::min(window.length / 3, most), kSmallestEdge), alignment);
+  window.late = window.leads ? window.steady / 2 / alignment * alignment : 0;
 }
 
-void set_length(TripWindows& windows, std::uint64_t length, std::uint64_t alignment) {
-  windows.length = length;
-  windows.offset = windows.leads ? 0 : (windows.period - length) / 2 / alignment * alignment;
-  set_edge(windows, length / 3, alignment);
+void set_place(TripWindow& window, double place, std::uint64_t alignment) {
+  window.place = place;
+  window.offset = static_cast<std::uint64_t>(place * real(window.trips - window.length)) / alignment * alignment;
 }
 
-void lengthen(TripWindows& windows, double factor, std::uint64_t alignment) {
-  const auto wanted = static_cast<std::uint64_t>(std::min(factor * real(windows.length), real(windows.period) / 2));
-  set_length(windows, std::max(windows.length, wanted / alignment * alignment), alignment);
+void set_length(TripWindow& window, std::uint64_t length, std::uint64_t alignment) {
+  window.length = length;
+  set_place(window, window.place, alignment);
+  set_edge(window, length, alignment);
+}
+
+void lengthen(TripWindow& window, double factor, std::uint64_t alignment) {
+  const auto wanted = static_cast<std::uint64_t>(std::min(factor * real(window.length), real(window.trips) / 2));
+  set_length(window, std::max(window.length, wanted / alignment * alignment), alignment);
 }
 
 class LoopPlanner {
@@ -51,10 +57,9 @@ class LoopPlanner {
   double shorten(double wanted, Plan& plan) const {
     double saved = 0;
     for (const unsigned loop : choose(wanted)) {
-      const TripWindows& windows = plan.loops[loop].emplace(windows_for(loop, wanted));
+      const TripWindow& window = plan.loops[loop].emplace(window_for(loop, wanted));
       for (const std::uint32_t site : loops_[loop].sites) plan.loop_of[site] = loop;
-      plan.uneven_trips |= uneven(loop);
-      saved += work_[loop] * (1 - 1 / windows.shortening());
+      saved += work_[loop] * (1 - 1 / window.shortening());
     }
     return saved;
   }
@@ -63,19 +68,18 @@ class LoopPlanner {
   [[nodiscard]] std::uint64_t shortest_window(unsigned loop, double brevity = 1) const {
     const std::uint64_t period = loops_[loop].period;
     const double share = std::min(1.0, kLeastWarpWork * real(census_.result.warps) / census_.work);
-    const double wanted = std::max(kLeastTrips, share * real(trips(loop))) / real(fewest_windows(loop)) / brevity;
-    return round_up(std::max({kSmallestWindow, 2 * period, static_cast<std::uint64_t>(wanted)}), period);
+    const double wanted = std::max(kLeastTrips, share * real(trips(loop))) / brevity;
+    // The shorter visits of an uneven loop need some periods too.
+    const std::uint64_t least = (uneven(loop) ? 4 : 1) * std::max(kSmallestWindow, 2 * period);
+    return round_up(std::max(least, static_cast<std::uint64_t>(wanted)), period);
   }
 
  private:
   [[nodiscard]] std::uint64_t trips(unsigned loop) const { return census_.extremes.trips[loop].high; }
-  [[nodiscard]] bool uneven(unsigned loop) const { return census_.extremes.trips[loop].low < trips(loop) * 3 / 4; }
-
-  /// Visits of different lengths keep their proportions only if the longest has several windows.
-  [[nodiscard]] std::uint64_t fewest_windows(unsigned loop) const { return uneven(loop) ? 4 : 1; }
+  [[nodiscard]] bool uneven(unsigned loop) const { return census_.extremes.trips[loop].low < trips(loop) * 19 / 20; }
 
   [[nodiscard]] double most_shortening(unsigned loop) const {
-    return work_[loop] > 0 ? real(trips(loop)) / real(fewest_windows(loop) * shortest_window(loop)) : 0;
+    return work_[loop] > 0 ? real(trips(loop)) / real(shortest_window(loop)) : 0;
   }
 
   /// A loop is taken unless shortening those inside it saves more.
@@ -99,15 +103,14 @@ class LoopPlanner {
     return chosen;
   }
 
-  [[nodiscard]] TripWindows windows_for(unsigned loop, double wanted) const {
-    constexpr std::uint64_t kMostWindows = 16;
-    const std::uint64_t alignment = loops_[loop].period, shortest = shortest_window(loop);
+  [[nodiscard]] TripWindow window_for(unsigned loop, double wanted) const {
+    const std::uint64_t alignment = loops_[loop].period;
     const auto kept = static_cast<std::uint64_t>(real(trips(loop)) / wanted);
-    const std::uint64_t count = uneven(loop) ? std::clamp(kept / shortest, fewest_windows(loop), kMostWindows) : 1;
-    TripWindows windows{.period = round_up(divide_up(trips(loop), count), alignment), .trips = trips(loop)};
-    windows.leads = count == 1 && census_.result.launch.grid.count() <= kWavesInStep * census_.wave;
-    set_length(windows, std::max(shortest, kept / count / alignment * alignment), alignment);
-    return windows;
+    TripWindow window{.trips = round_up(trips(loop), alignment), .uneven = uneven(loop)};
+    window.leads = !window.uneven && census_.result.launch.grid.count() <= kWavesInStep * census_.wave;
+    if (window.leads) window.place = 0;
+    set_length(window, std::max(shortest_window(loop), kept / alignment * alignment), alignment);
+    return window;
   }
 
   const Census& census_;
@@ -173,20 +176,38 @@ Plan whole_loops(const Census& census) {
 
 }  // namespace
 
+TripWindow TripWindow::in_visit(std::uint64_t last_trip) const {
+  if (!uneven) return *this;
+  const auto scaled = [&](std::uint64_t count) { return round_count(real(count) * real(last_trip) / real(trips)); };
+  const std::uint64_t edge = std::max(scaled(length - steady), kSmallestEdge);
+  TripWindow window = *this;
+  window.length = std::max(scaled(length), edge + 1);
+  window.steady = window.length - edge;
+  // The last trip cannot be skipped, and is in no window.
+  window.trips = std::max(last_trip, window.length);
+  set_place(window, place, 1);
+  ++window.trips;
+  return window;
+}
+
 bool Plan::shortens_loops() const {
-  return std::ranges::any_of(loops, [](const auto& windows) { return windows.has_value(); });
+  return std::ranges::any_of(loops, [](const auto& window) { return window.has_value(); });
+}
+
+bool Plan::shortens_uneven_loops() const {
+  return std::ranges::any_of(loops, [](const auto& window) { return window && window->uneven; });
 }
 
 double Plan::shortening() const {
   double most = 1;
-  for (const std::optional<TripWindows>& windows : loops) {
-    if (windows) most = std::max(most, windows->shortening());
+  for (const std::optional<TripWindow>& window : loops) {
+    if (window) most = std::max(most, window->shortening());
   }
   return most;
 }
 
 unsigned Plan::roles() const {
-  const bool late = std::ranges::any_of(loops, [](const auto& windows) { return windows && windows->late > 0; });
+  const bool late = std::ranges::any_of(loops, [](const auto& window) { return window && window->late > 0; });
   return std::ranges::max(blocks, {}, &BlockRange::role).role + (late ? 2 : 1);
 }
 
@@ -251,8 +272,8 @@ void lengthen_loops(const Census& census, double factor, Plan& plan) {
 void weigh_trips_evenly(const Census& census, Plan& plan) {
   constexpr std::uint64_t kMostEdgeTrips = 6;
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
-    if (std::optional<TripWindows>& windows = plan.loops[loop])
-      set_edge(*windows, std::min(windows->length / 3, kMostEdgeTrips), census.outline.loops[loop].period);
+    if (std::optional<TripWindow>& window = plan.loops[loop])
+      set_edge(*window, kMostEdgeTrips, census.outline.loops[loop].period);
   }
 }
 
@@ -276,13 +297,18 @@ Plan middle_block(const Census& census, Plan plan) {
   return plan;
 }
 
+void line_up(const Census& census, bool with_end, Plan& plan) {
+  for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
+    if (std::optional<TripWindow>& window = plan.loops[loop]; window && window->uneven)
+      set_place(*window, with_end ? 1 : 0, census.outline.loops[loop].period);
+  }
+}
+
 Plan move_windows(const Census& census, Plan plan, double place) {
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (!plan.loops[loop]) continue;
-    TripWindows& windows = *plan.loops[loop];
-    const std::uint64_t alignment = census.outline.loops[loop].period;
-    windows.leads = false;
-    windows.offset = static_cast<std::uint64_t>(place * real(windows.period - windows.length)) / alignment * alignment;
+    plan.loops[loop]->leads = false;
+    set_place(*plan.loops[loop], place, census.outline.loops[loop].period);
   }
   return plan;
 }
@@ -290,10 +316,10 @@ Plan move_windows(const Census& census, Plan plan, double place) {
 Plan warm_up_for(const Census& census, Plan plan, double trips, double most) {
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (!plan.loops[loop]) continue;
-    TripWindows& windows = *plan.loops[loop];
-    const double factor = std::min(trips / real(windows.warm_up()), most);
-    if (factor <= windows.shortening() / 2) {
-      lengthen(windows, factor, census.outline.loops[loop].period);
+    TripWindow& window = *plan.loops[loop];
+    const double factor = std::min(trips / real(window.warm_up()), most);
+    if (factor <= window.shortening() / 2) {
+      lengthen(window, factor, census.outline.loops[loop].period);
     } else {
       plan.loops[loop].reset();
       std::ranges::replace(plan.loop_of, loop, std::nullopt);

@@ -27,38 +27,42 @@ struct BlockRange {
   double waves_left_out = 0;  ///< Just before it, if it is the warm-up for a window.
 };
 
-/// The trips of a loop that run: `length` in every `period`, from `offset` on. Every warp takes the same ones, so that
+/// The trips of a loop that run: `length` of its `trips`, from `offset` on. Every warp takes the same ones, so that
 /// they share the same data as in the whole loop.
-struct TripWindows {
-  std::uint64_t period = 0, offset = 0, length = 0;
-  /// The trips at the start of a window, and its last, stand for themselves; the `steady` ones between stand for all
+struct TripWindow {
+  std::uint64_t trips = 0;  ///< Of the longest visit, rounded up to the loop's period.
+  std::uint64_t offset = 0, length = 0;
+  double place = 0.5;  ///< Of the window in the loop, from 0 at its start to 1 at its end.
+  /// The trips at the start of the window, and its last, stand for themselves; the `steady` ones between stand for all
   /// the others. So data that every trip uses is fetched once and written back once.
   std::uint64_t steady = 0;
   /// For blocks that are still in step. Their first trips settle how far apart they run, so the window is those trips.
   bool leads = false;
   /// Whether they stay so is then told by the `late` last of the steady trips, which count as a window of their own.
   std::uint64_t late = 0;
-  std::uint64_t trips = 0;  ///< Of the longest visit.
-  bool from_end = false;    ///< Whether shorter visits line up with its end, and not with its start.
+  bool uneven = false;  ///< Whether some visits are shorter than the longest by a twentieth.
 
   [[nodiscard]] std::uint64_t warm_up() const { return length - steady - 1; }
-  [[nodiscard]] double shortening() const { return static_cast<double>(period) / static_cast<double>(length); }
+  [[nodiscard]] double shortening() const { return static_cast<double>(trips) / static_cast<double>(length); }
   /// How many trips each steady one stands for.
   [[nodiscard]] double weight() const {
-    return static_cast<double>(period - length + steady) / static_cast<double>(steady);
+    return static_cast<double>(trips - length + steady) / static_cast<double>(steady);
   }
+  /// For a visit whose last trip has this number. Those of an uneven loop each keep the same share of their trips, not
+  /// rounded to the period: steps in their lengths would hold blocks together that the launch lets drift apart.
+  [[nodiscard]] TripWindow in_visit(std::uint64_t last_trip) const;
 };
 
 struct Plan {
-  std::vector<BlockRange> blocks;                 ///< In the grid's order.
-  std::vector<std::optional<TripWindows>> loops;  ///< By counted loop. None that is shortened lies in another.
-  std::vector<std::optional<unsigned>> loop_of;   ///< By site: the shortened loop that it is in.
-  std::vector<bool> left_out;                     ///< By site: it touches nothing, and is taken to fare as its like do.
-  bool uneven_trips = false;                      ///< Whether such a loop is much longer in some visits than in others.
+  std::vector<BlockRange> blocks;                ///< In the grid's order.
+  std::vector<std::optional<TripWindow>> loops;  ///< By counted loop. None that is shortened lies in another.
+  std::vector<std::optional<unsigned>> loop_of;  ///< By site: the shortened loop that it is in.
+  std::vector<bool> left_out;                    ///< By site: it touches nothing, and is taken to fare as its like do.
 
   /// Not for a trial, whose one range is a wave.
   [[nodiscard]] bool runs_every_block() const { return blocks.size() == 1; }
   [[nodiscard]] bool shortens_loops() const;
+  [[nodiscard]] bool shortens_uneven_loops() const;
   /// Of the loop that is shortened most; 1 if none is.
   [[nodiscard]] double shortening() const;
   [[nodiscard]] unsigned roles() const;
@@ -86,7 +90,7 @@ std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, do
 /// `most_work`, or if some blocks do much less than others.
 std::optional<Plan> make_opening(const Census& census, double work, double most_work, bool hangs_on_drift);
 
-/// Makes each window of trips up to `factor` times as long, but no more than half of its period.
+/// Makes each window of trips up to `factor` times as long, but no more than half of its loop.
 void lengthen_loops(const Census& census, double factor, Plan& plan);
 
 /// For caches that shrink with the loops. A window is then the whole loop in small, and its first third stands for the
@@ -99,7 +103,9 @@ Plan make_trial(const Census& census, Plan plan, double place);
 /// Only a block near the middle of the grid, with the same windows. The very middle one would find its own data in a
 /// window in the middle of a loop over everyone's, which few blocks do.
 Plan middle_block(const Census& census, Plan plan);
-/// The `place` of each window in its period goes from 0 to 1.
+/// Puts the windows of uneven loops where those end, or else where they start.
+void line_up(const Census& census, bool with_end, Plan& plan);
+/// For `place`, see TripWindow.
 Plan move_windows(const Census& census, Plan plan, double place);
 /// With windows whose warm-up lasts so many `trips`, but that are no more than `most` times as long. A loop that would
 /// lose less than half of its trips runs whole.

@@ -77,26 +77,24 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
 
   Leap next_leap(const LoopPosition& position, Burst& burst) override {
     note_trip(position.warp, burst);
-    const TripWindows& windows = *plan_.loops[position.loop];
-    const std::uint64_t period = windows.period;
-    const std::uint64_t trip =
-        windows.from_end ? windows.trips - 1 + period - position.most_left % period : position.done;
-    std::uint64_t at = (trip + period - windows.offset) % period;
+    const TripWindow window = plan_.loops[position.loop]->in_visit(position.done + position.most_left);
+    const std::uint64_t trips = window.trips;
+    std::uint64_t at = (position.done + trips - window.offset) % trips;
 
-    const auto first = static_cast<std::uint64_t>(lead_ * static_cast<double>(windows.length));
+    const auto first = static_cast<std::uint64_t>(lead_ * static_cast<double>(window.length));
     const std::uint64_t skip =
-        std::min(at < windows.length ? first - std::min(first, at) : period - at + first, position.left);
-    at = (at + skip) % period;
-    const Stretch stretch = stretch_at(windows, at);
+        std::min(at < window.length ? first - std::min(first, at) : trips - at + first, position.left);
+    at = (at + skip) % trips;
+    const Stretch stretch = stretch_at(window, at);
     places_[position.warp] = {position.loop, skip == position.most_left ? Trip::kOutside : stretch.trip};
     return {skip, std::min(stretch.end - at, position.left - skip)};
   }
 
   /// `at` counts from the start of a window.
-  static Stretch stretch_at(const TripWindows& windows, std::uint64_t at) {
-    const std::uint64_t last = windows.length - 1;
-    if (at < windows.warm_up()) return {Trip::kEdge, windows.warm_up()};
-    if (at < last - windows.late) return {Trip::kSteady, last - windows.late};
+  static Stretch stretch_at(const TripWindow& window, std::uint64_t at) {
+    const std::uint64_t last = window.length - 1;
+    if (at < window.warm_up()) return {Trip::kEdge, window.warm_up()};
+    if (at < last - window.late) return {Trip::kSteady, last - window.late};
     if (at < last) return {Trip::kLate, last};
     return {at == last ? Trip::kEdge : Trip::kOutside, at + 1};
   }

@@ -14,7 +14,7 @@ namespace warpsim::sampling {
 struct Label {
   std::uint32_t site = 0;
   unsigned role = kStart;
-  bool steady = false;  ///< See TripWindows::steady.
+  bool steady = false;  ///< See TripWindow::steady.
 };
 
 class Sample final : public Workload {

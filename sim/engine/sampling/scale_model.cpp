@@ -110,9 +110,9 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
 /// No later wave or pass could then find the data in L1. Blocks that queue for L1 keep step, but those that work on
 /// tiles drift apart, and in a shortened loop would stay within the reach of a whole L1.
 bool passes_once_in_step(const Census& census, const Plan& plan) {
-  const auto shortened = [](const std::optional<TripWindows>& windows) { return windows.has_value(); };
+  const auto shortened = [](const std::optional<TripWindow>& window) { return window.has_value(); };
   return census.result.launch.grid.count() <= census.wave && std::ranges::count_if(plan.loops, shortened) == 1 &&
-         !plan.uneven_trips && count_visits(census, plan) == 1 && !works_on_tiles(census.result);
+         !plan.shortens_uneven_loops() && count_visits(census, plan) == 1 && !works_on_tiles(census.result);
 }
 
 /// Whether the loops' data in an L1 would soon outgrow their arrays, which are then tables that do not shrink.
@@ -124,10 +124,18 @@ bool goes_over_tables(const Trial& trial, const std::vector<double>& extents) {
   return trial.l1.whole > 2 * in_loops;
 }
 
-void line_up_with_end(Plan& plan, bool from_end) {
-  for (std::optional<TripWindows>& windows : plan.loops) {
-    if (windows) windows->from_end = from_end;
-  }
+/// Visits of an uneven loop line up at the end at which they have most data in common.
+Trial try_loops(const Gpu& gpu, const SimulationOptions& options, const Workload& workload, const Census& census,
+                ThreadTeam& team, Plan& plan) {
+  const auto lined_up = [&](bool with_end) {
+    line_up(census, with_end, plan);
+    return run_trial(gpu, options, workload, census, plan, team);
+  };
+  Trial from_start = lined_up(false);
+  if (!plan.shortens_uneven_loops()) return from_start;
+  if (Trial from_end = lined_up(true); 1.02 * from_end.l2_lines < from_start.l2_lines) return from_end;
+  line_up(census, false, plan);
+  return from_start;
 }
 
 }  // namespace
@@ -155,15 +163,7 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   ScaleModel model = full_scale(gpu, workload.launch());
   if (!plan.shortens_loops()) return model;
 
-  Trial& trial = model.trial = run_trial(gpu, options, workload, census, plan, team);
-  if (plan.uneven_trips) {
-    // Visits line up at the end at which they have most data in common.
-    line_up_with_end(plan, true);
-    Trial other = run_trial(gpu, options, workload, census, plan, team);
-    const bool from_end = 1.1 * other.l2_lines < trial.l2_lines;
-    line_up_with_end(plan, from_end);
-    if (from_end) trial = std::move(other);
-  }
+  Trial& trial = model.trial = try_loops(gpu, options, workload, census, team, plan);
   if (const double factor = lengthening_for_l1(census, trial.l1); factor > 1) {
     lengthen_loops(census, factor, plan);
     trial.extrapolate(plan);
@@ -196,8 +196,8 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   const double l1_kept =
       std::max(scaled_size(l1_bytes, trial.l1, 2 * uses_in_visit), bytes_in_flight(census, trial.l1));
   // Of uneven loops, the trial has not seen the longest.
-  const bool keeps_l1 =
-      (fits_l1 && !plan.uneven_trips) || passes_once_in_step(census, plan) || goes_over_tables(trial, extents);
+  const bool keeps_l1 = (fits_l1 && !plan.shortens_uneven_loops()) || passes_once_in_step(census, plan) ||
+                        goes_over_tables(trial, extents);
   if (!keeps_l1) shrink_l1(model.gpu.l1, census.result.occupancy, l1_kept / l1_bytes);
 
   const std::uint64_t set = std::uint64_t{gpu.l2.line} * gpu.l2.ways, partition = gpu.l2.size / gpu.l2.partitions;

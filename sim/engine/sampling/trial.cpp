@@ -76,7 +76,7 @@ class FirstTouches final : public Observer {
       if (!loop) occupation.outside += bytes;
       return;
     }
-    const TripWindows& tried = *trial_.loops[*loop];
+    const TripWindow& tried = *trial_.loops[*loop];
     const double per_trip = bytes / static_cast<double>(tried.steady);
     occupation.fixed -= per_trip * static_cast<double>(tried.length - tried.steady);
     occupation.in_trip_of[*loop] += per_trip;
@@ -111,7 +111,7 @@ void Trial::extrapolate(const Plan& plan) {
     for (const auto& [loop, bytes] : data.in_trip_of) {
       data.in_trip += bytes;
       data.in_sample += bytes * static_cast<double>(plan.loops[loop]->length);
-      data.whole += bytes * static_cast<double>(plan.loops[loop]->period);
+      data.whole += bytes * static_cast<double>(plan.loops[loop]->trips);
     }
   };
   grow(l1);
