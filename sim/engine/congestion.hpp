@@ -75,8 +75,8 @@ class Congestion {
   [[nodiscard]] unsigned loaded_latency() const { return static_cast<unsigned>(unloaded_ + queue_); }
 
   /// For each of `sms` that share it, in an epoch that begins at `start`.
-  [[nodiscard]] MemoryQueue queue(Cycle start, std::size_t sms) const {
-    return {start + static_cast<Cycle>(queue_), cycles_per_packet_ * static_cast<double>(sms)};
+  [[nodiscard]] MemoryQueue queue(Cycle start, double sms) const {
+    return {start + static_cast<Cycle>(queue_), cycles_per_packet_ * sms};
   }
 
  private:

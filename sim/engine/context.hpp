@@ -36,9 +36,10 @@ struct LaunchContext {
   std::vector<Path> paths;                           ///< By site.
   std::vector<std::optional<TextureLayout>> images;  ///< By allocation.
   Observer* observer = nullptr;
-  bool usual = false;          ///< Whether SmCaches::are_usual(), with no observer.
-  bool counts_only = false;    ///< Requests are counted by their addresses, and go no further.
-  double blocks_left_out = 0;  ///< Of a sample, for each block that runs.
+  bool usual = false;             ///< Whether SmCaches::are_usual(), with no observer.
+  bool counts_only = false;       ///< Requests are counted by their addresses, and go no further.
+  double blocks_left_out = 0;     ///< Of a sample, for each block that runs.
+  unsigned dispatch_latency = 0;  ///< From a block's end until the next can start in its slot.
   Epoch epoch;
   std::shared_ptr<Arena> arena = std::make_shared<Arena>();  ///< For the SMs' caches, shapes and packets.
 

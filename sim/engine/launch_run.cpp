@@ -32,6 +32,7 @@ LaunchContext context_for(const Gpu& gpu, const SimulationOptions& options, cons
     if (allocation.image) layout.emplace(*allocation.image, allocation.base, gpu.texture.block_gobs);
   }
   context.observer = observer;
+  context.dispatch_latency = gpu.l2.latency;  // The dispatcher lies across the crossbar, as L2 does.
   context.usual = observer == nullptr && SmCaches::are_usual(context);
   if (!context.usual) context.limit_shortcuts(observer != nullptr ? 0 : kDirect);
   context.epoch = {.end = Pace::kShortest, .miss_latency = gpu.dram.latency};
@@ -57,7 +58,10 @@ LaunchRun::LaunchRun(const Gpu& gpu, const SimulationOptions& options, const Wor
 KernelResult LaunchRun::run(L2Tap* tap) {
   if (tap != nullptr) {
     if (tap->filters()) filter_ = tap;
-    pace_.shorten(tap->shortening());
+    reduction_ = tap->reduction();
+    pace_.shorten(reduction_.shortening);
+    if (reduction_.scales_dispatch)
+      context_.dispatch_latency = static_cast<unsigned>(context_.dispatch_latency / reduction_.shortening);
   }
   set_up();
   for (;;) {
@@ -67,7 +71,7 @@ KernelResult LaunchRun::run(L2Tap* tap) {
     const double share = finished_share();
     if (options_.progress) options_.progress(share);
     if (share == 1 || (options_.request_limit && requests() >= *options_.request_limit)) break;
-    start_next_epoch();
+    start_next_epoch(tap);
     dispatch();
   }
   running_.clear();
@@ -102,8 +106,14 @@ void LaunchRun::set_up() {
   reset_crossbar();
 }
 
+bool LaunchRun::waits_for_wave() {
+  if (!reduction_.keeps_step) return false;
+  if (finished_blocks() == dispatcher_.dispatched()) wave_start_ = dispatcher_.dispatched();
+  return dispatcher_.dispatched() >= wave_start_ + sms_.size() * context_.occupancy.blocks_per_sm;
+}
+
 void LaunchRun::dispatch() {
-  if (dispatcher_.done()) return;
+  if (dispatcher_.done() || waits_for_wave()) return;
   for (unsigned sm = 0; sm < sms_.size(); ++sm) {
     const std::size_t count = sms_[sm] ? sms_[sm]->free_slots().size() : context_.occupancy.blocks_per_sm;
     for (unsigned nth = 0; nth < count; ++nth) {
@@ -113,10 +123,11 @@ void LaunchRun::dispatch() {
   }
   const auto place = [this](unsigned sm, Dispatcher::Order order) {
     if (!sms_[sm]) sms_[sm] = std::make_unique<Sm>(context_, sm, dispatcher_, l2_.cache());
-    order.start = std::max(order.start, pace_.restart_of(sms_[sm]->free_slots().front().since));
+    if (!reduction_.scales_dispatch)
+      order.start = std::max(order.start, pace_.restart_of(sms_[sm]->free_slots().front().since));
     sms_[sm]->accept(*replay_, order);
   };
-  dispatcher_.dispatch(context_.epoch, place, pace_.reserved_sweeps());
+  dispatcher_.dispatch(context_.epoch, place, reduction_.keeps_step ? 0 : pace_.reserved_sweeps());
 }
 
 void LaunchRun::run_sms() {
@@ -180,10 +191,11 @@ void LaunchRun::reset_crossbar() {
   crossbar_.reset(each * threads, l2_.cache().tags().sets());
 }
 
-void LaunchRun::start_next_epoch() {
+void LaunchRun::start_next_epoch(L2Tap* tap) {
   Epoch& epoch = context_.epoch;
   MemoryLoad load;
   for (const auto& worker : workers_) load += std::exchange(worker->load, {});
+  if (tap != nullptr) load = tap->end_epoch(epoch.end, dispatcher_.dispatched(), load);
   congestion_.take(load, epoch.end);
 
   Cycle next = ReadyQueue::kNever;
@@ -197,7 +209,7 @@ void LaunchRun::start_next_epoch() {
   epoch.start = std::max(epoch.end, next);
   epoch.end = epoch.start + length;
   epoch.miss_latency = congestion_.unloaded_latency();
-  epoch.queue = congestion_.queue(epoch.start, running_.size());
+  epoch.queue = congestion_.queue(epoch.start, static_cast<double>(running_.size()) * reduction_.sms_for_each);
 }
 
 KernelResult LaunchRun::result() {
@@ -226,7 +238,7 @@ KernelResult LaunchRun::result() {
 
 void LaunchRun::for_each(std::size_t count, const std::function<void(std::size_t, Worker&)>& task) {
   constexpr std::size_t kFewSms = 4;
-  if (workers_.size() == 1 || running_.size() < kFewSms) {
+  if (workers_.size() == 1 || running_.size() < std::clamp<std::size_t>(sms_.size(), 2, kFewSms)) {
     for (std::size_t index = 0; index < count; ++index) task(index, *workers_.front());
   } else {
     team_.for_each(count, [&](std::size_t index, unsigned member) { task(index, *workers_[member]); });

@@ -232,8 +232,7 @@ void Sm::replace_block(unsigned slot, Cycle finished) {
   const std::optional<Dispatcher::Order> order = dispatcher_.reserved(index_, taken_);
   if (!order) return free_.push_back({slot, now_});
   ++taken_;
-  // The dispatcher lies across the crossbar, as L2 does.
-  start({slot, order->block, std::max(order->start, now_ + context_.gpu.l2.latency)});
+  start({slot, order->block, std::max(order->start, now_ + context_.dispatch_latency)});
 }
 
 void Sm::open_if_complete(Block& block, BarrierState& barrier, Cycle when) {

@@ -8,6 +8,10 @@ namespace warpsim::sampling {
 
 struct Estimate {
   KernelResult result;
+  Plan plan;
+  std::optional<double> scatter;  ///< See Starts.
+  double reach = 1;               ///< See ScaleModel.
+  PacketFates fates;
   ErrorRange spread;
   Trend trend;
   double unseen_sectors = 0;  ///< See Extrapolation.

@@ -18,6 +18,12 @@ struct Census {
   double busiest_block = 0;  ///< The most work in any of a few blocks from all over the grid.
   std::uint64_t wave = 0;    ///< Blocks that the GPU holds at once.
   Extremes extremes;
+
+  /// The mean block's work, as a share of the busiest one's.
+  [[nodiscard]] double busy_share() const {
+    return work / static_cast<double>(result.launch.grid.count()) / busiest_block;
+  }
+  [[nodiscard]] bool blocks_are_even() const { return busy_share() >= 0.9; }
 };
 
 /// Empty if the launch cannot be counted, or is less work than `least_work`; finding that out takes only a few blocks.

@@ -4,8 +4,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <utility>
 #include <vector>
+
+#include "sim/engine/sampling/random.hpp"
 
 namespace warpsim::sampling {
 
@@ -18,6 +21,10 @@ class Drift {
     return static_cast<unsigned>(slots_.size() - 1);
   }
 
+  /// For a grid with idle blocks. The slots' speeds then say little: which of them get those is chance, and scatters
+  /// them fully in about ten waves.
+  void leave_to_chance(std::uint64_t seed) { chance_ = mix(seed); }
+
   void count(unsigned slot, std::uint64_t requests) {
     // A slot that is filled first is not faster for that.
     if (!std::exchange(slots_[slot].started, true)) {
@@ -29,7 +36,7 @@ class Drift {
   /// The share of its work that the slot's next block would be ahead by, after `waves` were left out just before the
   /// block numbered `resumed_at`. Each slot is given that once, and 0 from then on.
   double take_lead(unsigned slot, std::uint64_t resumed_at, double waves) {
-    if (resumed_at > resumed_at_) set_leads(waves);
+    if (resumed_at > resumed_at_) chance_ ? draw_leads(waves, *chance_) : set_leads(waves);
     resumed_at_ = std::max(resumed_at_, resumed_at);
     return std::exchange(slots_[slot].lead, 0);
   }
@@ -49,6 +56,14 @@ class Drift {
       slot.lead = std::fmod(static_cast<double>(slot.requests - slowest) / std::max(mean, 1.0) * waves, 1);
   }
 
+  void draw_leads(double waves, std::uint64_t& state) {
+    constexpr double kWavesToScatter = 10;
+    constexpr unsigned kSteps = 1024;
+    for (Slot& slot : slots_)
+      slot.lead = static_cast<double>(draw_below(kSteps, state)) / kSteps * std::min(waves / kWavesToScatter, 1.0);
+  }
+
+  std::optional<std::uint64_t> chance_;  ///< The state of the draws.
   std::vector<Slot> slots_;
   std::uint64_t resumed_at_ = 0;
 };

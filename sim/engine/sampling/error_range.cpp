@@ -9,10 +9,10 @@ namespace warpsim::sampling {
 namespace {
 
 ErrorRange gap_between(const Figures& other, const Figures& best) {
-  return {.hit_rates =
-              std::max(std::abs(other.l1_hit_rate - best.l1_hit_rate), std::abs(other.l2_hit_rate - best.l2_hit_rate)),
-          .l2_traffic = Figures::percent(std::abs(other.l2_sectors - best.l2_sectors), best.l2_sectors),
-          .dram_traffic = Figures::percent(std::abs(other.dram_sectors - best.dram_sectors), best.dram_sectors)};
+  const auto [l1_hits, l2_hits, l2, dram] = best.change_to(other, best);
+  return {.hit_rates = std::max(std::abs(l1_hits), std::abs(l2_hits)),
+          .l2_traffic = std::abs(l2),
+          .dram_traffic = std::abs(dram)};
 }
 
 /// What all the windows may get wrong alike. Data that is only streamed leaves little room for error. Reuse between

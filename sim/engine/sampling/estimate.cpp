@@ -6,6 +6,7 @@
 #include "sim/core/error.hpp"
 #include "sim/engine/launch_run.hpp"
 #include "sim/engine/sampling/assembly.hpp"
+#include "sim/engine/sampling/deep_sample.hpp"
 #include "sim/engine/sampling/error_range.hpp"
 #include "sim/engine/sampling/probe.hpp"
 #include "sim/engine/sampling/work.hpp"
@@ -17,6 +18,8 @@ namespace {
 constexpr double kSampleShare = 0.3, kCensusShare = 0.025, kProbeShare = 0.03;
 /// The sample of a launch beyond kLongestFallback, which is a speck of it either way.
 constexpr double kHugeSampleShare = 0.2;
+/// A deep sample. A shorter launch may give it a quarter of what its second sample could take.
+constexpr double kDeepSampleShare = 0.1;
 
 /// Work that counts worse than this, or that samples badly, is simulated, unless that would take so many times the
 /// threshold.
@@ -44,12 +47,12 @@ class Estimator {
     const ScaleModel model = make_scale_model(gpu_, options_, workload_, census_, team_, *plan);
     const double misfit =
         misfit_of_windows(gpu_, options_, workload_, census_, *plan, model, kProbeShare * threshold_, team_);
-    if (misfit == 1) return check(sample(*plan, model));
+    if (misfit == 1) return finish(sample(*plan, model));
 
     const std::optional<Plan> whole = make_plan(census_, work, kWindows, Loops::kWhole);
     const double share = whole ? static_cast<double>(whole->blocks_kept()) / static_cast<double>(blocks_) : 1;
     if (too_long(share * census_.work)) return disown(follow(*plan, model).result, misfit);
-    return whole ? check(sample(*whole, full_scale(gpu_, workload_.launch()))) : std::nullopt;
+    return whole ? finish(sample(*whole, full_scale(gpu_, workload_.launch()))) : std::nullopt;
   }
 
  private:
@@ -74,30 +77,52 @@ class Estimator {
     return estimate;
   }
 
-  /// Follows the plan, and then a larger one if that is called for.
-  std::optional<KernelResult> sample(const Plan& plan, const ScaleModel& model) {
+  /// Taken once at most. Null if its loops would not be longer than the estimate's.
+  const DeepSample* deep_sample(const Estimate& estimate) {
+    const double usual = kDeepSampleShare * threshold_;
+    const DeepBudget budget{usual, too_long(census_.work) ? usual : std::max(usual, second_work() / 4)};
+    if (!deep_) deep_ = take_deep_sample(gpu_, options_, workload_, census_, estimate, budget, team_);
+    return deep_ ? &*deep_ : nullptr;
+  }
+
+  /// Follows the plan, and again in step if its blocks drift apart only because their loops are short.
+  Estimate follow_first(Plan plan, const ScaleModel& model) {
     Estimate first = follow(plan, model);
-    if (!can_run_again()) return std::move(first.result);
+    // Uneven blocks do not keep step in any case.
+    const bool in_doubt = has_lost_step(first) && census_.blocks_are_even() && !options_.keep_l2;
+    const DeepSample* deep = in_doubt ? deep_sample(first) : nullptr;
+    if (deep == nullptr || !keeps_step(*deep, first)) return first;
+    plan.keeps_step = true;
+    empty_l2();
+    Estimate in_step = follow(plan, model);
+    widen_by_change(in_step.result.error_range, first.result.total(), in_step.result.total());
+    return in_step;
+  }
+
+  /// Follows the plan, and then a larger one if that is called for.
+  std::optional<Estimate> sample(const Plan& plan, const ScaleModel& model) {
+    Estimate first = follow_first(plan, model);
+    if (!can_run_again()) return first;
 
     // Where loops differ in length, the blocks between the windows can be the first to touch some data.
     const bool trusted = first.windows_agree() && !plan.shortens_uneven_loops() && !first.hangs_on_drift;
     // Windows of shortened loops can agree in being wrong about what blocks share.
-    if (trusted && !first.hangs_on_step) return std::move(first.result);
+    if (trusted && !first.hangs_on_step) return first;
 
     const bool stays_estimated = trusted || census_.work > kLongestSecondSample * threshold_;
     if (stays_estimated && first.hangs_on_step && !first.drifts_slowly()) {
-      if (auto result = sample_opening(plan, first, trusted ? threshold_ : second_work())) return result;
+      if (auto opening = sample_opening(plan, first, trusted ? threshold_ : second_work())) return opening;
     }
-    std::optional<Plan> larger = make_larger_plan(census_, plan, second_work());
+    std::optional<Plan> larger = make_larger_plan(census_, first.plan, second_work());
     const bool settles_it = larger && larger->roles() > plan.roles() && !plan.shortens_loops();
-    if (larger && (stays_estimated || settles_it)) return sample_again(std::move(*larger), first).result;
-    if (stays_estimated) return std::move(first.result);
+    if (larger && (stays_estimated || settles_it)) return sample_again(std::move(*larger), first);
+    if (stays_estimated) return first;
     empty_l2();
     return std::nullopt;
   }
 
   /// A few whole waves, of about this `work`. They cannot speak for later blocks that use other data.
-  std::optional<KernelResult> sample_opening(const Plan& first_plan, const Estimate& first, double work) {
+  std::optional<Estimate> sample_opening(const Plan& first_plan, const Estimate& first, double work) {
     const std::optional<Plan> opening = make_opening(census_, work, second_work(), first.hangs_on_drift);
     if (!opening || !waves_are_alike(gpu_, options_, workload_, census_, first_plan, team_)) return std::nullopt;
     Estimate second = sample_again(*opening, first);
@@ -106,7 +131,7 @@ class Estimator {
       const RealTraffic drifted(first.result.total());
       blend(second.result, first.result, share_after_trend(*opening, blocks_, second.trend, drifted));
     }
-    return std::move(second.result);
+    return second;
   }
 
   Estimate sample_again(Plan plan, const Estimate& first) {
@@ -117,10 +142,15 @@ class Estimator {
     return second;
   }
 
-  std::optional<KernelResult> check(std::optional<KernelResult> result) {
-    const double misfit = result ? misfit_of_fetches(gpu_, census_, *result) : 1;
-    if (misfit == 1) return result;
-    if (!can_run_again()) return disown(std::move(*result), misfit);
+  /// Checks what the estimate fetches, and mends its L1 figures.
+  std::optional<KernelResult> finish(std::optional<Estimate> estimate) {
+    if (!estimate) return std::nullopt;
+    const double misfit = misfit_of_fetches(gpu_, census_, estimate->result);
+    if (misfit == 1) {
+      if (const DeepSample* deep = doubts_l1(*estimate) ? deep_sample(*estimate) : nullptr) mend_l1(*deep, *estimate);
+      return std::move(estimate->result);
+    }
+    if (!can_run_again()) return disown(std::move(estimate->result), misfit);
     empty_l2();
     return std::nullopt;
   }
@@ -136,6 +166,7 @@ class Estimator {
   const Census& census_;
   std::unique_ptr<L2>& l2_;
   ThreadTeam& team_;
+  std::optional<DeepSample> deep_;
   double threshold_ = threshold_of(options_);
   std::uint64_t blocks_ = workload_.launch().grid.count();
 };

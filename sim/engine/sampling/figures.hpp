@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 
 #include "sim/engine/sampling/counts.hpp"
 
@@ -22,6 +23,13 @@ struct Figures {
                                &Traffic::fabric_read_hits, &Traffic::fabric_write_hits, &Traffic::fabric_atomic_hits);
     l1_hit_rate = percent(traffic[&Traffic::l1_hits], traffic[&Traffic::l1_lookups]);
     l2_hit_rate = percent(l2_hits, l2_sectors);
+  }
+
+  /// To `other`: in points for the hit rates, and for the traffic in per cent of the `usual`.
+  [[nodiscard]] std::array<double, 4> change_to(const Figures& other, const Figures& usual) const {
+    return {other.l1_hit_rate - l1_hit_rate, other.l2_hit_rate - l2_hit_rate,
+            percent(other.l2_sectors - l2_sectors, usual.l2_sectors),
+            percent(other.dram_sectors - dram_sectors, usual.dram_sectors)};
   }
 
   static double percent(double part, double whole) { return 100 * part / std::max(whole, 1.0); }

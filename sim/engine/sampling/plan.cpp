@@ -14,6 +14,8 @@ namespace {
 constexpr double kLeastWarpWork = 1000, kLeastTrips = 16;
 /// A trial only has to show how the data grows.
 constexpr double kTrialBrevity = 4;
+/// Of the grid. Beyond it, every block runs.
+constexpr double kMostShareInWindows = 0.6;
 constexpr std::uint64_t kSmallestWindow = 6, kSmallestEdge = 2;
 
 double real(std::uint64_t count) { return static_cast<double>(count); }
@@ -41,6 +43,9 @@ void lengthen(TripWindow& window, double factor, std::uint64_t alignment) {
   set_length(window, std::max(window.length, wanted / alignment * alignment), alignment);
 }
 
+/// Of the blocks, if the others are idle. A sample that followed a much sparser grid would spend its time on those.
+double working_share(const Census& census) { return std::max(census.busy_share(), 0.25); }
+
 class LoopPlanner {
  public:
   explicit LoopPlanner(const Census& census) : census_(census), loops_(census.outline.loops), work_(loops_.size()) {
@@ -55,19 +60,22 @@ class LoopPlanner {
 
   /// Shortens one loop of each nest by up to `wanted`, and returns the work that this saves.
   double shorten(double wanted, Plan& plan) const {
-    double saved = 0;
+    double saved = 0, in_loops = 0;
     for (const unsigned loop : choose(wanted)) {
+      in_loops += work_[loop];
       const TripWindow& window = plan.loops[loop].emplace(window_for(loop, wanted));
       for (const std::uint32_t site : loops_[loop].sites) plan.loop_of[site] = loop;
       saved += work_[loop] * (1 - 1 / window.shortening());
     }
+    plan.has_idle_blocks = !census_.blocks_are_even() && in_loops > census_.work / 2 && !plan.shortens_uneven_loops();
     return saved;
   }
 
   /// Long enough to start and to settle, and to leave a warp enough work if every loop keeps the same share.
   [[nodiscard]] std::uint64_t shortest_window(unsigned loop, double brevity = 1) const {
     const std::uint64_t period = loops_[loop].period;
-    const double share = std::min(1.0, kLeastWarpWork * real(census_.result.warps) / census_.work);
+    const double working = uneven(loop) || census_.blocks_are_even() ? 1 : working_share(census_);
+    const double share = std::min(1.0, kLeastWarpWork * working * real(census_.result.warps) / census_.work);
     const double wanted = std::max(kLeastTrips, share * real(trips(loop))) / brevity;
     // The shorter visits of an uneven loop need some periods too.
     const std::uint64_t least = (uneven(loop) ? 4 : 1) * std::max(kSmallestWindow, 2 * period);
@@ -149,7 +157,7 @@ std::vector<BlockRange> block_windows(Dim3 grid, std::uint64_t wave, double affo
   const unsigned ranges = windows * per_window + 2;
   const std::uint64_t least = std::max(wave, real(row) <= affordable / 3 ? row : 0);
   const std::uint64_t size = std::max(least, static_cast<std::uint64_t>(std::min(affordable, real(blocks)) / ranges));
-  if (real(size * ranges) > 0.6 * real(blocks)) return {{0, blocks, kWindow}};
+  if (real(size * ranges) > kMostShareInWindows * real(blocks)) return {{0, blocks, kWindow}};
 
   const std::uint64_t whole = whole_rows(size, grid), measured = whole >= wave ? whole : size;
   const std::uint64_t before = 2 * size - measured, after = finish_lines ? size : 0;
@@ -164,6 +172,11 @@ std::vector<BlockRange> block_windows(Dim3 grid, std::uint64_t wave, double affo
   }
   plan.push_back({blocks - size, size, kWarmUp});
   return plan;
+}
+
+/// The stretch of the grid that fills the GPU with blocks that work.
+std::uint64_t working_wave(const Census& census, const Plan& plan) {
+  return plan.has_idle_blocks ? round_count(real(census.wave) / working_share(census)) : census.wave;
 }
 
 Plan whole_loops(const Census& census) {
@@ -232,8 +245,8 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
   }
   // Without long loops more of the look-ups miss, which makes them dearer to simulate, and less is needed.
   if (!plan.shortens_loops()) work /= 2;
-  plan.blocks = block_windows(launch.grid, census.wave, blocks * work / remaining, writes_lines_in_parts(census.result),
-                              most_windows);
+  plan.blocks = block_windows(launch.grid, working_wave(census, plan), blocks * work / remaining,
+                              writes_lines_in_parts(census.result), most_windows);
 
   return remaining * real(plan.blocks_kept()) / blocks <= 0.75 * census.work ? std::optional(plan) : std::nullopt;
 }
@@ -242,17 +255,31 @@ std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, do
   constexpr unsigned kMostWindows = 12;
   std::optional<Plan> plan =
       make_plan(census, work, kMostWindows, first.shortens_loops() ? Loops::kShortened : Loops::kWhole);
+  if (plan) plan->keeps_step = first.keeps_step;
   if (plan && plan->blocks_kept() <= first.blocks_kept() && plan->shortening() >= first.shortening()) plan.reset();
   return plan;
 }
 
+Plan make_deep_plan(const Census& census, double work) {
+  constexpr double kWaves = 12;
+  constexpr unsigned kWindows = 3;
+  const Dim3 grid = census.result.launch.grid;
+  const double blocks = real(grid.count()), least = kWaves * real(census.wave) / blocks;
+  // Windows would not show the few SMs enough of an uneven grid.
+  const double share = least > kMostShareInWindows || !census.blocks_are_even() ? 1 : least;
+  Plan plan = whole_loops(census);
+  const double remaining = std::max(census.work - LoopPlanner(census).shorten(share * census.work / work, plan), work);
+  plan.blocks = block_windows(grid, census.wave, blocks * work / remaining, false, kWindows);
+  return plan;
+}
+
 std::optional<Plan> make_opening(const Census& census, double work, double most_work, bool hangs_on_drift) {
-  constexpr double kFewestOpeningWaves = 5, kEven = 0.9;
+  constexpr double kFewestOpeningWaves = 5;
   const double blocks = real(census.result.launch.grid.count()), block_work = census.work / blocks;
   double fewest = kFewestOpeningWaves * real(census.wave);
   // Drift can take twice as long to show, which matters if most of the launch is still to come.
   if (hangs_on_drift) fewest = std::clamp(blocks / 3, fewest, 2 * fewest);
-  if (block_work < kEven * census.busiest_block || fewest * block_work > most_work) return std::nullopt;
+  if (!census.blocks_are_even() || fewest * block_work > most_work) return std::nullopt;
 
   // The last wave only keeps the second window company.
   const auto end = static_cast<std::uint64_t>(std::max(fewest, std::min(work, most_work) / block_work)) - census.wave;

@@ -58,6 +58,9 @@ struct Plan {
   std::vector<std::optional<TripWindow>> loops;  ///< By counted loop. None that is shortened lies in another.
   std::vector<std::optional<unsigned>> loop_of;  ///< By site: the shortened loop that it is in.
   std::vector<bool> left_out;                    ///< By site: it touches nothing, and is taken to fare as its like do.
+  bool keeps_step = false;                       ///< Whether the blocks of each wave are made to start together.
+  /// Whether most of the work is in shortened loops of even length, which many blocks leave out.
+  bool has_idle_blocks = false;
 
   /// Not for a trial, whose one range is a wave.
   [[nodiscard]] bool runs_every_block() const { return blocks.size() == 1; }
@@ -84,6 +87,9 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
 
 /// A plan of the same kind as the `first`, for more `work`. Empty also if it would have no more blocks or trips.
 std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, double work);
+
+/// For about `work`, loops as long as a dozen waves can have, and then as many waves as can be afforded.
+Plan make_deep_plan(const Census& census, double work);
 
 /// The first waves of the grid, just as the whole launch runs them: those that `work` pays for, but enough for their
 /// blocks to fall out of step, which takes more if the traffic `hangs_on_drift`. Empty if those are more than

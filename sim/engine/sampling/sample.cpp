@@ -20,7 +20,11 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     auto range = plan_.blocks.begin();
     for (; block >= range->count; ++range) block -= range->count;
     role_ = range->role;
-    lead_ = range->waves_left_out > 0 ? drift_.take_lead(slot_, range->first, range->waves_left_out) : 0;
+    // An idle block hands its lead on to the next in its slot.
+    const double unused = plan_.has_idle_blocks && !has_looped_ ? lead_ : 0;
+    const bool resumes = range->waves_left_out > 0 && !plan_.keeps_step;
+    lead_ = resumes ? std::max(unused, drift_.take_lead(slot_, range->first, range->waves_left_out)) : 0;
+    has_looped_ = false;
     // Blocks that share data can pull each other back into step, which a brief warm-up would not show. So whole
     // blocks stay as they are in the first part of the grid, and the windows differ by as much as it matters.
     constexpr double kShareInStep = 0.45;
@@ -77,6 +81,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
 
   Leap next_leap(const LoopPosition& position, Burst& burst) override {
     note_trip(position.warp, burst);
+    has_looped_ = true;
     const TripWindow window = plan_.loops[position.loop]->in_visit(position.done + position.most_left);
     const std::uint64_t trips = window.trips;
     std::uint64_t at = (position.done + trips - window.offset) % trips;
@@ -124,6 +129,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   unsigned slot_, role_ = kStart;
   /// The share that this block leaves out at the start: of each window of trips, or else of all its requests.
   double lead_ = 0;
+  bool has_looped_ = false;
   std::size_t noted_ = 0;
   std::array<Trip, Burst::kCapacity> trip_of_{};  ///< For the first `noted_` requests of the burst.
   std::size_t requests_ = 0;                      ///< Of this block, so far.
@@ -136,7 +142,9 @@ class Sample::Playback final : public Replay {
   explicit Playback(const Sample& sample) : sample_(sample), inner_(sample.whole_.replay()) {}
 
   std::unique_ptr<BlockStream> open(unsigned sm) override {
-    return std::make_unique<Stream>(sample_, *inner_, sm, drifts_[sm]);
+    const auto [drift, is_new] = drifts_.try_emplace(sm);
+    if (is_new && sample_.plan_.has_idle_blocks) drift->second.leave_to_chance(sm);
+    return std::make_unique<Stream>(sample_, *inner_, sm, drift->second);
   }
 
  private:

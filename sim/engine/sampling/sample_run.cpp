@@ -1,8 +1,10 @@
 #include "sim/engine/sampling/sample_run.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/engine/launch_run.hpp"
+#include "sim/engine/sampling/few_sms.hpp"
 #include "sim/engine/sampling/sample.hpp"
 
 namespace warpsim::sampling {
@@ -14,7 +16,7 @@ void count_as_l2_hits(RealTraffic& traffic) {
   traffic[&Traffic::l2_read_requests] = sectors * traffic[&Traffic::lines] / std::max(traffic[&Traffic::sectors], 1.0);
 }
 
-class SampleTap final : public L2Tap {
+class SampleTap : public L2Tap {
  public:
   SampleTap(const ScaleModel& model, const Sample& sample, const Plan& plan, SampleRun& run, std::uint64_t blocks)
       : model_(model),
@@ -28,7 +30,14 @@ class SampleTap final : public L2Tap {
     const std::uint64_t start = plan_.blocks.front().count, kept = sample_.launch().grid.count();
     return started > start ? static_cast<double>(blocks_ - kept) / static_cast<double>(kept - start) : 0;
   }
-  [[nodiscard]] double shortening() const override { return plan_.shortening(); }
+  [[nodiscard]] Reduction reduction() const override {
+    return {.shortening = plan_.shortening(), .scales_dispatch = plan_.has_idle_blocks, .keeps_step = plan_.keeps_step};
+  }
+  MemoryLoad end_epoch(Cycle end, std::uint64_t started, const MemoryLoad& load) override {
+    run_.starts.note(end, started);
+    run_.load += load;
+    return load;
+  }
   [[nodiscard]] bool filters() const override {
     return model_.l2_scale > 1 || std::ranges::count(model_.rereads, true) > 0;
   }
@@ -70,7 +79,8 @@ class SampleTap final : public L2Tap {
     run_.l2_intake += (traffic[&Traffic::dram_reads] + traffic[&Traffic::dram_writes]) * model_.l2_scale;
     if (rereads(row)) count_as_l2_hits(traffic);
     if (thinned(row)) traffic.add(RealTraffic(traffic), model_.l2_scale - 1, RealTraffic::kInSm);
-    (label.steady ? observed.roles[label.role].steady : observed.roles[label.role].edge).add(traffic);
+    (label.steady ? observed.roles[label.role].steady : observed.roles[label.role].edge)
+        .add(traffic, reduction().sms_for_each);
   }
 
  private:
@@ -86,6 +96,38 @@ class SampleTap final : public L2Tap {
   std::map<Ledger::Row, double> dirty_;
 };
 
+class FewSmsTap final : public SampleTap {
+ public:
+  FewSmsTap(SampleTap tap, double sms_for_each, const PacketFates& fates)
+      : SampleTap(std::move(tap)), sms_for_each_(sms_for_each), fates_(fates) {}
+
+  [[nodiscard]] double blocks_left_out(std::uint64_t started) const override {
+    return SampleTap::blocks_left_out(round_count(of_gpu(started)));
+  }
+  [[nodiscard]] Reduction reduction() const override {
+    Reduction reduction = SampleTap::reduction();
+    reduction.sms_for_each = sms_for_each_;
+    return reduction;
+  }
+  [[nodiscard]] bool filters() const override { return false; }
+
+  MemoryLoad end_epoch(Cycle end, std::uint64_t started, const MemoryLoad& load) override {
+    SampleTap::end_epoch(end, started, load);
+    const double reads = of_gpu(load.reads) * fates_.unmerged, writes = of_gpu(load.writes);
+    return {.reads = round_count(reads),
+            .read_misses = round_count(reads * fates_.missing),
+            .writes = round_count(writes),
+            .prefetches = round_count(of_gpu(load.prefetches)),
+            .dram_sectors = round_count((reads + writes) * fates_.dram_sectors)};
+  }
+
+ private:
+  [[nodiscard]] double of_gpu(std::uint64_t count) const { return static_cast<double>(count) * sms_for_each_; }
+
+  double sms_for_each_;
+  PacketFates fates_;
+};
+
 }  // namespace
 
 SampleRun run_sample(const ScaleModel& model, const SimulationOptions& options, const Workload& workload,
@@ -94,6 +136,19 @@ SampleRun run_sample(const ScaleModel& model, const SimulationOptions& options, 
   SampleRun run;
   SampleTap tap(model, sample, plan, run, workload.launch().grid.count());
   run.result = LaunchRun(model.gpu, options, sample, nullptr, l2, team).run(&tap);
+  for (const SiteTraffic& entry : run.result.sites) tap.record(entry);
+  return run;
+}
+
+SampleRun run_on_few_sms(const ScaleModel& model, const SimulationOptions& options, const Workload& workload,
+                         const Plan& plan, unsigned sms, const PacketFates& fates, ThreadTeam& team) {
+  const Sample sample(workload, plan);
+  const FewSms few(sample, model.gpu, occupancy(model.gpu, sample.launch(), options.carveout).blocks_per_sm, sms);
+  SampleRun run;
+  FewSmsTap tap({model, sample, plan, run, workload.launch().grid.count()}, 1.0 * model.gpu.sm.count / sms, fates);
+  const Gpu gpu = with_sms(model.gpu, sms);
+  L2 l2(gpu);
+  run.result = LaunchRun(gpu, options, few, nullptr, l2, team).run(&tap);
   for (const SiteTraffic& entry : run.result.sites) tap.record(entry);
   return run;
 }

@@ -6,6 +6,7 @@
 
 #include "sim/engine/l2.hpp"
 #include "sim/engine/sampling/scale_model.hpp"
+#include "sim/engine/sampling/starts.hpp"
 
 namespace warpsim::sampling {
 
@@ -34,6 +35,8 @@ struct ObservedRow {
 struct SampleRun {
   std::map<Ledger::Row, ObservedRow> rows;
   KernelResult result;  ///< As the engine gave it.
+  Starts starts;
+  MemoryLoad load;  ///< Of all epochs.
   /// The shares of L2's lines that are in use at the end, and that are dirty.
   double l2_full = 0, l2_dirty = 0;
   double l2_intake = 0;  ///< The DRAM traffic that would fill as large a share of the real L2, in sectors.
@@ -42,5 +45,17 @@ struct SampleRun {
 /// `l2` is of the model's GPU.
 SampleRun run_sample(const ScaleModel& model, const SimulationOptions& options, const Workload& workload,
                      const Plan& plan, L2& l2, ThreadTeam& team);
+
+/// What becomes of the packets of a whole GPU's SMs, which a few of them cannot show.
+struct PacketFates {
+  double unmerged = 1;      ///< The share of the reads that L2 looks up.
+  double missing = 0;       ///< The share of those that miss.
+  double dram_sectors = 0;  ///< For each look-up.
+};
+
+/// Runs the sample on only so many `sms`, whose reads take as long as those of all of them would with these `fates`.
+/// The rows are scaled up to the whole GPU. Only what the SMs count is of use.
+SampleRun run_on_few_sms(const ScaleModel& model, const SimulationOptions& options, const Workload& workload,
+                         const Plan& plan, unsigned sms, const PacketFates& fates, ThreadTeam& team);
 
 }  // namespace warpsim::sampling

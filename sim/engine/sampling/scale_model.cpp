@@ -7,7 +7,7 @@ namespace warpsim::sampling {
 namespace {
 
 /// Data that would soon outgrow its array is a table that is being gone over again and again.
-bool is_table(const Occupation& data, double extent) { return data.whole >= 2 * extent; }
+bool is_table(const Occupation& data, double extent) { return data.whole > 0 && data.whole >= 2 * extent; }
 
 /// Whether most of what a wave uses of an array grows with the trips.
 bool shrinks_with_loops(const Occupation& data, double extent) {
@@ -121,7 +121,59 @@ bool goes_over_tables(const Trial& trial, const std::vector<double>& extents) {
   for (std::size_t index = 0; index < extents.size(); ++index) {
     if (trial.l2[index].whole > 0 || trial.l2[index].fixed > trial.l2[index].outside) in_loops += extents[index];
   }
-  return trial.l1.whole > 2 * in_loops;
+  return is_table(trial.l1, in_loops);
+}
+
+bool fills_table(const Trial& trial, const std::vector<double>& extents) {
+  for (std::size_t index = 0; index < extents.size(); ++index) {
+    if (is_table(trial.l2[index], extents[index])) return true;
+  }
+  return false;
+}
+
+bool fits_l1(const Census& census, const Trial& trial) {
+  return trial.l1.fixed + trial.l1.whole < static_cast<double>(census.result.occupancy.l1_bytes);
+}
+
+double share_of_l1_kept(const Census& census, const Plan& plan, const Trial& trial) {
+  const auto bytes = static_cast<double>(census.result.occupancy.l1_bytes);
+  // The trial adds up all of a warp's visits to a loop, and one is under way at a time.
+  const double uses_in_visit = trial.uses_of_line / count_visits(census, plan);
+  // L1's few ways need twice the room.
+  return std::max(scaled_size(bytes, trial.l1, 2 * uses_in_visit), bytes_in_flight(census, trial.l1)) / bytes;
+}
+
+/// From the model's trial. Returns, by allocation, whether its use shrinks with the loops.
+std::vector<bool> scale_l2(const std::vector<double>& extents, ScaleModel& model) {
+  std::vector<bool> shrinks(extents.size());
+  Occupation shrinking;
+  for (std::size_t index = 0; index < extents.size(); ++index) {
+    const Occupation& data = model.trial.l2[index];
+    shrinks[index] = shrinks_with_loops(data, extents[index]);
+    if (!shrinks[index]) continue;
+    model.shrunken_bytes += extents[index];
+    shrinking.in_trip += data.in_trip;
+    shrinking.in_sample += data.in_sample;
+    shrinking.whole += data.whole;
+  }
+
+  auto& l2 = model.gpu.l2;
+  const std::uint64_t whole = l2.size, set = std::uint64_t{l2.line} * l2.ways, partition = whole / l2.partitions;
+  const auto bytes = static_cast<double>(partition);
+  const auto sets = static_cast<std::uint64_t>(scaled_size(bytes, shrinking, model.trial.uses_of_line)) / set;
+  l2.size = std::min(partition, std::max<std::uint64_t>(sets, 1) * set) * l2.partitions;
+  model.l2_scale = static_cast<double>(whole) / static_cast<double>(l2.size);
+  model.reach = bytes / std::max(bytes, shrinking.whole);
+  for (std::size_t index = 0; index < extents.size(); ++index)
+    model.thinned[index] = !shrinks[index] && extents[index] > static_cast<double>(l2.size) / 32;
+  return shrinks;
+}
+
+/// A slot passes through several idle blocks between two that work, and the time that those take sets the working
+/// blocks apart. So it shrinks with them.
+void scale_dispatch(double shortening, SmSpec& sm) {
+  sm.block_launch_cycles /= shortening;
+  sm.warp_start_cycles = static_cast<unsigned>(sm.warp_start_cycles / shortening);
 }
 
 /// Visits of an uneven loop line up at the end at which they have most data in common.
@@ -170,46 +222,18 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   }
 
   const std::vector<double> extents = extents_of(gpu, census);
-  std::vector<bool> shrinks(extents.size());
-  Occupation shrinking;
-  bool fills_table = false;
-  for (std::size_t index = 0; index < extents.size(); ++index) {
-    const Occupation& data = trial.l2[index];
-    shrinks[index] = shrinks_with_loops(data, extents[index]);
-    fills_table |= data.whole > 0 && is_table(data, extents[index]);
-    if (!shrinks[index]) continue;
-    model.shrunken_bytes += extents[index];
-    shrinking.in_trip += data.in_trip;
-    shrinking.in_sample += data.in_sample;
-    shrinking.whole += data.whole;
-  }
-  const auto l1_bytes = static_cast<double>(census.result.occupancy.l1_bytes);
-  model.rereads = find_rereads(census, plan, shrinks);
-  const bool fits_l1 = trial.l1.fixed + trial.l1.whole < l1_bytes;
-  if (fits_l1) leave_out_rereads_in_l1(census, model.rereads, plan);
-
+  const std::vector<bool> shrinks = scale_l2(extents, model);
   model.gpu.l2.merge_hit_cycles = scaled_merge_cycles(gpu, census, plan);
+  model.rereads = find_rereads(census, plan, shrinks);
+  if (fits_l1(census, trial)) leave_out_rereads_in_l1(census, model.rereads, plan);
+  if (plan.has_idle_blocks) scale_dispatch(plan.shortening(), model.gpu.sm);
 
-  // The trial adds up all of a warp's visits to a loop, and one is under way at a time.
-  const double uses_in_visit = trial.uses_of_line / count_visits(census, plan);
-  // L1's few ways need twice the room.
-  const double l1_kept =
-      std::max(scaled_size(l1_bytes, trial.l1, 2 * uses_in_visit), bytes_in_flight(census, trial.l1));
   // Of uneven loops, the trial has not seen the longest.
-  const bool keeps_l1 = (fits_l1 && !plan.shortens_uneven_loops()) || passes_once_in_step(census, plan) ||
-                        goes_over_tables(trial, extents);
-  if (!keeps_l1) shrink_l1(model.gpu.l1, census.result.occupancy, l1_kept / l1_bytes);
-
-  const std::uint64_t set = std::uint64_t{gpu.l2.line} * gpu.l2.ways, partition = gpu.l2.size / gpu.l2.partitions;
-  const auto sets =
-      static_cast<std::uint64_t>(scaled_size(static_cast<double>(partition), shrinking, trial.uses_of_line)) / set;
-  model.gpu.l2.size = std::min(partition, std::max<std::uint64_t>(sets, 1) * set) * gpu.l2.partitions;
-  model.l2_scale = static_cast<double>(gpu.l2.size) / static_cast<double>(model.gpu.l2.size);
-  for (std::size_t index = 0; index < extents.size(); ++index) {
-    model.thinned[index] = !shrinks[index] && extents[index] > static_cast<double>(model.gpu.l2.size) / 32;
-  }
+  const bool keeps_l1 = (fits_l1(census, trial) && !plan.shortens_uneven_loops()) ||
+                        passes_once_in_step(census, plan) || goes_over_tables(trial, extents);
+  if (!keeps_l1) shrink_l1(model.gpu.l1, census.result.occupancy, share_of_l1_kept(census, plan, trial));
   // In a whole L1 the first trips settle how far apart blocks stay, and a table takes its own time to arrive in L2.
-  if (model.is_smaller_than(gpu) && !keeps_l1 && !fills_table) weigh_trips_evenly(census, plan);
+  if (model.is_smaller_than(gpu) && !keeps_l1 && !fills_table(trial, extents)) weigh_trips_evenly(census, plan);
   return model;
 }
 

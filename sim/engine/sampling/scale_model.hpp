@@ -15,6 +15,7 @@ namespace warpsim::sampling {
 struct ScaleModel {
   Gpu gpu;
   double l2_scale = 1;        ///< The real L2's size over this one's.
+  double reach = 1;           ///< The share of a wave's data from the loops that the real L2 holds, up to 1.
   double shrunken_bytes = 0;  ///< The extent of the arrays whose use shrinks with the loops.
   /// By allocation: it is large and does not shrink with the loops, so only 1 in `l2_scale` of its lines reach L2.
   std::vector<bool> thinned;

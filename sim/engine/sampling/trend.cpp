@@ -13,10 +13,9 @@ namespace {
 using Change = std::array<double, 4>;
 
 Change change_between(const Figures& from, const Figures& to, const Figures& usual) {
-  return {(to.l1_hit_rate - from.l1_hit_rate) / kPointsInAgreement,
-          (to.l2_hit_rate - from.l2_hit_rate) / kPointsInAgreement,
-          Figures::percent(to.l2_sectors - from.l2_sectors, usual.l2_sectors) / kPercentInAgreement,
-          Figures::percent(to.dram_sectors - from.dram_sectors, usual.dram_sectors) / kPercentInAgreement};
+  const auto [l1_hits, l2_hits, l2, dram] = from.change_to(to, usual);
+  return {l1_hits / kPointsInAgreement, l2_hits / kPointsInAgreement, l2 / kPercentInAgreement,
+          dram / kPercentInAgreement};
 }
 
 double dot(const Change& a, const Change& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }

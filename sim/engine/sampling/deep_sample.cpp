@@ -1,0 +1,100 @@
+#include "sim/engine/sampling/deep_sample.hpp"
+
+#include <algorithm>
+
+#include "sim/engine/sampling/error_range.hpp"
+
+namespace warpsim::sampling {
+namespace {
+
+/// Waves that are made to start together cannot stand for more scatter than this.
+constexpr double kMostScatterInStep = 0.25;
+
+bool is_deeper(double shortening, const Estimate& estimate) { return 2 * shortening <= estimate.plan.shortening(); }
+
+/// Two, for two cores to share, but an eighth of the GPU at most.
+unsigned count_sms(const Gpu& gpu, double share) {
+  const unsigned most = std::max(gpu.sm.count / 8, 1U);
+  return std::clamp(static_cast<unsigned>(std::min(share, 1.0) * gpu.sm.count), std::min(most, 2U), most);
+}
+
+bool is_cached_in_loop(const SiteTraffic& entry, const Plan& plan) {
+  return plan.loop_of[entry.site] && entry.traffic.l1_lookups > 0;
+}
+
+}  // namespace
+
+std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
+                                           const Census& census, const Estimate& estimate, DeepBudget budget,
+                                           ThreadTeam& team) {
+  const unsigned sms = count_sms(gpu, budget.usual / census.work);
+  const double sms_for_each = 1.0 * gpu.sm.count / sms;
+  Plan plan = make_deep_plan(census, budget.most * sms_for_each);
+  if (!is_deeper(plan.shortening(), estimate)) return std::nullopt;
+
+  ScaleModel model = make_scale_model(gpu, options, workload, census, team, plan);
+  model.gpu.l2 = gpu.l2;  // Its size sets the length of the epochs.
+  const SampleRun run = run_on_few_sms(model, options, workload, plan, sms, estimate.fates, team);
+  DeepSample deep{.shortening = plan.shortening()};
+  if (sms > 1) deep.scatter = run.starts.scatter(plan, census.wave / gpu.sm.count * sms, sms_for_each);
+  const Extrapolation whole = extrapolate(gpu, census, plan, run);
+  for (std::size_t index = 0; index < whole.sites.size(); ++index) {
+    const SiteTraffic& entry = census.result.sites[index];
+    const auto row = run.rows.find({entry.site, entry.allocation});
+    const bool ran = row != run.rows.end() && row->second.total(1)[&Traffic::sectors] > 0;
+    deep.sites.push_back(ran ? std::optional(whole.sites[index]) : std::nullopt);
+  }
+  return deep;
+}
+
+bool has_lost_step(const Estimate& estimate) {
+  return estimate.hangs_on_step && estimate.scatter > std::max(estimate.reach, kMostScatterInStep);
+}
+
+bool keeps_step(const DeepSample& deep, const Estimate& estimate) {
+  return deep.scatter && *deep.scatter < std::min(estimate.reach, kMostScatterInStep);
+}
+
+bool doubts_l1(const Estimate& estimate) {
+  // Chance decides which blocks meet on the few SMs, and that is worth a few per cent of their misses.
+  constexpr double kMostHarmlessShortening = 4;
+  return estimate.plan.shortening() >= kMostHarmlessShortening &&
+         std::ranges::any_of(estimate.result.sites,
+                             [&](const SiteTraffic& entry) { return is_cached_in_loop(entry, estimate.plan); });
+}
+
+void mend_l1(const DeepSample& deep, Estimate& estimate) {
+  if (!is_deeper(deep.shortening, estimate)) return;
+  KernelResult& result = estimate.result;
+  const Traffic before = result.total();
+  for (std::size_t index = 0; index < result.sites.size(); ++index) {
+    SiteTraffic& entry = result.sites[index];
+    if (const std::optional<RealTraffic>& seen = deep.sites[index]; seen && is_cached_in_loop(entry, estimate.plan))
+      entry.traffic = with_l1_figures(RealTraffic(entry.traffic), *seen).rounded();
+  }
+  widen_by_change(result.error_range, before, result.total());
+}
+
+RealTraffic with_l1_figures(RealTraffic traffic, const RealTraffic& seen) {
+  const auto share = [&](RealTraffic::Field part, RealTraffic::Field whole) {
+    return traffic[whole] > 0 ? traffic[part] / traffic[whole] : 1;
+  };
+  const double reads = seen[&Traffic::crossbar_reads] * share(&Traffic::l2_reads, &Traffic::crossbar_reads);
+  const double requests = reads * share(&Traffic::l2_read_requests, &Traffic::l2_reads);
+  const double misses = traffic[&Traffic::l2_reads] - traffic[&Traffic::l2_read_hits];
+  if (misses > reads) {
+    for (const auto field : {&Traffic::fabric_reads, &Traffic::fabric_read_hits, &Traffic::dram_reads,
+                             &Traffic::dram_fills, &Traffic::system_reads})
+      traffic[field] *= reads / misses;
+  }
+  for (const auto field : {&Traffic::l1_lookups, &Traffic::l1_hits, &Traffic::crossbar_reads})
+    traffic[field] = seen[field];
+  traffic[&Traffic::l2_read_requests] = requests;
+  traffic[&Traffic::l2_reads] = reads;
+  traffic[&Traffic::l2_read_hits] = std::max(reads - misses, 0.0);
+  traffic[&Traffic::l2_neighbour_hits] = std::min(
+      traffic[&Traffic::l2_neighbour_hits], traffic[&Traffic::l2_read_hits] + traffic[&Traffic::fabric_read_hits]);
+  return traffic;
+}
+
+}  // namespace warpsim::sampling
