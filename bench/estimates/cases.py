@@ -187,6 +187,7 @@ LARGE_LOOPS = [
     cuda(MATRICES, "sgemm_registers", "80,80", "256", 3, 5120),
     cuda(MATRICES, "sgemm_vector", "56,56", "256", 3, 7168),
     cuda(MATRICES, "wmma_global", "64,256", "128", 3, 4096),
+    cuda(MATRICES, "wmma_global", "88,352", "128", 3, 5632),
     cuda(MATRICES, "wmma_shared", "128,128", "512", 3, 8192),
     cuda(OTHERS, "product_transposed", "112,112", "16,16", 3, 1792),
     cuda(OTHERS, "product_tile16", "160,160", "16,16", 3, 2560),

@@ -3,9 +3,12 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+
 #include "sim/engine/pace.hpp"
 #include "sim/engine/sampling/assembly.hpp"
 #include "sim/engine/sampling/scale_model.hpp"
+#include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 
 namespace warpsim::test {
@@ -31,6 +34,22 @@ TEST(Drift, ALeadGrowsWithTheWavesLeftOutAndIsGivenOnce) {
 
 TEST(Drift, ALeadOfWholeBlocksIsNone) { EXPECT_NEAR(two_slots().take_lead(0, 100, 115), 0.3, 1e-9); }
 
+/// The largest of many slots' leads.
+double widest_lead(sampling::Drift& drift, std::uint64_t resumed_at, double waves) {
+  double widest = 0;
+  for (unsigned slot = 0; slot < 200; ++slot) widest = std::max(widest, drift.take_lead(slot, resumed_at, waves));
+  return widest;
+}
+
+TEST(Drift, IdleBlocksScatterTheOthersInTenWaves) {
+  sampling::Drift drift;
+  drift.leave_to_chance(1);
+  for (unsigned slot = 0; slot < 200; ++slot) drift.add_slot();
+  EXPECT_NEAR(widest_lead(drift, 100, 2), 0.2, 0.01);
+  EXPECT_NEAR(widest_lead(drift, 200, 3), 0.5, 0.02);
+  EXPECT_NEAR(widest_lead(drift, 300, 50), 1, 0.04);
+}
+
 /// Long after the start, with all of the first wave still at work.
 Cycle next_epoch(Pace& pace) { return pace.after({.start = 99'000, .end = 100'000}, {.started = 32}, {}, 0); }
 
@@ -50,6 +69,26 @@ TEST(Drift, OnlyShortenedBlocksWaitAWholeEpochForAUsedSlot) {
   pace.shorten(2);
   EXPECT_EQ(pace.restart_of(99'250), 100'250);
   EXPECT_EQ(pace.restart_of(0), 0);
+}
+
+/// The sample's share of the time in which a block's warps start, for loops an eighth as long in so many of 16 blocks.
+double share_of_start_time(int working) {
+  const Gpu gpu = small_gpu();
+  const auto workload = load_pattern("const int WORKING = " + std::to_string(working) + R"(;
+    launch grid(16, 64), block(256);
+    float b[8192][16][32];
+    if (blockIdx.x < WORKING) for (int k = 0; k < 8192; ++k) b[k][blockIdx.x][lane];)",
+                                     "test.warp");
+  ThreadTeam team(1);
+  const sampling::Census census = sampling::take_census(gpu, {}, *workload, team, 0, 1e5).value();
+  sampling::Plan plan = sampling::make_plan(census, census.work / 8, 3, sampling::Loops::kShortened).value();
+  return 1.0 * make_scale_model(gpu, {}, *workload, census, team, plan).gpu.sm.warp_start_cycles /
+         gpu.sm.warp_start_cycles;
+}
+
+TEST(Drift, IdleBlocksPassAsMuchSoonerAsLoopsAreShorter) {
+  EXPECT_NEAR(share_of_start_time(8), 1.0 / 8, 0.01);
+  EXPECT_EQ(share_of_start_time(16), 1);
 }
 
 /// Of 48 cycles, for loops a sixth as long, and a sample of these blocks from waves of 10.

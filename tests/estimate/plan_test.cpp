@@ -73,5 +73,29 @@ TEST(Plan, EveryVisitOfAnEvenLoopHasTheSameWindow) {
   EXPECT_EQ(window.offset, 5400);
 }
 
+/// The blocks in each stretch of the smallest sample, if the busiest block does so many times the mean work.
+std::uint64_t blocks_in_stretch(double busiest, double work_outside_loop = 0) {
+  sampling::Census census = one_loop();
+  census.work += work_outside_loop;
+  census.busiest_block = busiest * census.work / kBlocks;
+  return sampling::make_plan(census, kWork / 1e6, 3, Loops::kShortened).value().blocks.front().count;
+}
+
+TEST(Plan, IdleBlocksDoNotCountTowardsAWave) {
+  EXPECT_EQ(blocks_in_stretch(1), 10);
+  EXPECT_EQ(blocks_in_stretch(2), 20);
+  EXPECT_EQ(blocks_in_stretch(500), 40);
+  EXPECT_EQ(blocks_in_stretch(500, 2 * kWork), 10);  // the others are not idle, but have no loop
+}
+
+TEST(Plan, ADeepSampleKeepsADozenWavesBeforeItLengthensTheirLoops) {
+  const Plan poor = sampling::make_deep_plan(one_loop(), kWork * 0.03);
+  EXPECT_NEAR(poor.shortening(), 4, 0.01);
+  EXPECT_NEAR(static_cast<double>(poor.blocks_kept()), 120, 6);
+  const Plan rich = sampling::make_deep_plan(one_loop(), kWork * 0.4);
+  EXPECT_FALSE(rich.shortens_loops());
+  EXPECT_EQ(rich.blocks_kept(), 400);
+}
+
 }  // namespace
 }  // namespace warpsim::test

@@ -79,8 +79,8 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
   const bool shares = shares_in_l2(whole, fetches);
   return {.result = std::move(result),
           .plan = plan,
+          .model = model,
           .scatter = run.starts.scatter(plan, census.wave, 1),
-          .reach = model.reach,
           .fates = {.unmerged = ratio(whole.l2_reads, whole.crossbar_reads),
                     .missing = ratio(run.load.read_misses, run.load.reads),
                     .dram_sectors = ratio(run.load.dram_sectors, run.load.reads + run.load.writes)},

@@ -9,8 +9,8 @@ namespace warpsim::sampling {
 struct Estimate {
   KernelResult result;
   Plan plan;
+  ScaleModel model;
   std::optional<double> scatter;  ///< See Starts.
-  double reach = 1;               ///< See ScaleModel.
   PacketFates fates;
   ErrorRange spread;
   Trend trend;

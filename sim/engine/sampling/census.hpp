@@ -24,6 +24,7 @@ struct Census {
     return work / static_cast<double>(result.launch.grid.count()) / busiest_block;
   }
   [[nodiscard]] bool blocks_are_even() const { return busy_share() >= 0.9; }
+  [[nodiscard]] bool is_one_wave() const { return result.launch.grid.count() <= wave; }
 };
 
 /// Empty if the launch cannot be counted, or is less work than `least_work`; finding that out takes only a few blocks.

@@ -22,6 +22,20 @@ bool is_cached_in_loop(const SiteTraffic& entry, const Plan& plan) {
   return plan.loop_of[entry.site] && entry.traffic.l1_lookups > 0;
 }
 
+/// In a grid of one wave, each SM keeps its blocks, and their addresses can suit its L1 better or worse than most. That
+/// shows in how the `chosen` SMs differ from `all` in the same shortened loops, and is taken off their `deep` figures.
+void allow_for_choice(const KernelResult& all, const Extrapolation& chosen, Extrapolation& deep) {
+  for (std::size_t index = 0; index < deep.sites.size(); ++index) {
+    const RealTraffic usual(all.sites[index].traffic);
+    RealTraffic& traffic = deep.sites[index];
+    const double misses = traffic[&Traffic::l1_lookups] - traffic[&Traffic::l1_hits];
+    const double extra_hits = chosen.sites[index][&Traffic::l1_hits] - usual[&Traffic::l1_hits];
+    traffic[&Traffic::l1_hits] -= std::clamp(extra_hits, -misses, traffic[&Traffic::l1_hits]);
+    const double extra_reads = chosen.sites[index][&Traffic::crossbar_reads] - usual[&Traffic::crossbar_reads];
+    traffic[&Traffic::crossbar_reads] -= std::min(extra_reads, traffic[&Traffic::crossbar_reads]);
+  }
+}
+
 }  // namespace
 
 std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
@@ -32,12 +46,17 @@ std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptio
   Plan plan = make_deep_plan(census, budget.most * sms_for_each);
   if (!is_deeper(plan.shortening(), estimate)) return std::nullopt;
 
-  ScaleModel model = make_scale_model(gpu, options, workload, census, team, plan);
-  model.gpu.l2 = gpu.l2;  // Its size sets the length of the epochs.
-  const SampleRun run = run_on_few_sms(model, options, workload, plan, sms, estimate.fates, team);
+  const auto run_few = [&](ScaleModel model, const Plan& followed) {
+    model.gpu.l2 = gpu.l2;  // Its size sets the length of the epochs.
+    return run_on_few_sms(model, options, workload, followed, sms, estimate.fates, team);
+  };
+  const SampleRun run = run_few(make_scale_model(gpu, options, workload, census, team, plan), plan);
   DeepSample deep{.shortening = plan.shortening()};
   if (sms > 1) deep.scatter = run.starts.scatter(plan, census.wave / gpu.sm.count * sms, sms_for_each);
-  const Extrapolation whole = extrapolate(gpu, census, plan, run);
+  Extrapolation whole = extrapolate(gpu, census, plan, run);
+  if (census.is_one_wave())
+    allow_for_choice(estimate.result, extrapolate(gpu, census, estimate.plan, run_few(estimate.model, estimate.plan)),
+                     whole);
   for (std::size_t index = 0; index < whole.sites.size(); ++index) {
     const SiteTraffic& entry = census.result.sites[index];
     const auto row = run.rows.find({entry.site, entry.allocation});
@@ -48,19 +67,18 @@ std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptio
 }
 
 bool has_lost_step(const Estimate& estimate) {
-  return estimate.hangs_on_step && estimate.scatter > std::max(estimate.reach, kMostScatterInStep);
+  return estimate.hangs_on_step && estimate.scatter > std::max(estimate.model.reach, kMostScatterInStep);
 }
 
 bool keeps_step(const DeepSample& deep, const Estimate& estimate) {
-  return deep.scatter && *deep.scatter < std::min(estimate.reach, kMostScatterInStep);
+  return deep.scatter && *deep.scatter < std::min(estimate.model.reach, kMostScatterInStep);
 }
 
-bool doubts_l1(const Estimate& estimate) {
-  // Chance decides which blocks meet on the few SMs, and that is worth a few per cent of their misses.
-  constexpr double kMostHarmlessShortening = 4;
-  return estimate.plan.shortening() >= kMostHarmlessShortening &&
-         std::ranges::any_of(estimate.result.sites,
-                             [&](const SiteTraffic& entry) { return is_cached_in_loop(entry, estimate.plan); });
+bool doubts_l1(const Census& census, const Estimate& estimate) {
+  // After the first wave, chance decides which blocks meet on the few SMs, and is worth a few per cent of their misses.
+  const double harmless_shortening = census.is_one_wave() ? 1 : 3.5;
+  const auto in_question = [&](const SiteTraffic& entry) { return is_cached_in_loop(entry, estimate.plan); };
+  return estimate.plan.shortening() > harmless_shortening && std::ranges::any_of(estimate.result.sites, in_question);
 }
 
 void mend_l1(const DeepSample& deep, Estimate& estimate) {

@@ -34,7 +34,7 @@ bool has_lost_step(const Estimate& estimate);
 bool keeps_step(const DeepSample& deep, const Estimate& estimate);
 
 /// Whether L1 serves loops that were shortened so much that a few SMs would do better.
-bool doubts_l1(const Estimate& estimate);
+bool doubts_l1(const Census& census, const Estimate& estimate);
 /// Gives those loops the L1 figures of the few SMs, if they had them twice as long.
 void mend_l1(const DeepSample& deep, Estimate& estimate);
 

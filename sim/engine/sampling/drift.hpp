@@ -59,11 +59,12 @@ class Drift {
   void draw_leads(double waves, std::uint64_t& state) {
     constexpr double kWavesToScatter = 10;
     constexpr unsigned kSteps = 1024;
-    for (Slot& slot : slots_)
-      slot.lead = static_cast<double>(draw_below(kSteps, state)) / kSteps * std::min(waves / kWavesToScatter, 1.0);
+    scatter_ = std::min(scatter_ + waves / kWavesToScatter, 1.0);
+    for (Slot& slot : slots_) slot.lead = scatter_ * static_cast<double>(draw_below(kSteps, state)) / kSteps;
   }
 
   std::optional<std::uint64_t> chance_;  ///< The state of the draws.
+  double scatter_ = 0;                   ///< How wide they are by now.
   std::vector<Slot> slots_;
   std::uint64_t resumed_at_ = 0;
 };

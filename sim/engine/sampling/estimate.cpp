@@ -147,7 +147,8 @@ class Estimator {
     if (!estimate) return std::nullopt;
     const double misfit = misfit_of_fetches(gpu_, census_, estimate->result);
     if (misfit == 1) {
-      if (const DeepSample* deep = doubts_l1(*estimate) ? deep_sample(*estimate) : nullptr) mend_l1(*deep, *estimate);
+      if (const DeepSample* deep = doubts_l1(census_, *estimate) ? deep_sample(*estimate) : nullptr)
+        mend_l1(*deep, *estimate);
       return std::move(estimate->result);
     }
     if (!can_run_again()) return disown(std::move(estimate->result), misfit);

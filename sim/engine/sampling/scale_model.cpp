@@ -111,8 +111,8 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
 /// tiles drift apart, and in a shortened loop would stay within the reach of a whole L1.
 bool passes_once_in_step(const Census& census, const Plan& plan) {
   const auto shortened = [](const std::optional<TripWindow>& window) { return window.has_value(); };
-  return census.result.launch.grid.count() <= census.wave && std::ranges::count_if(plan.loops, shortened) == 1 &&
-         !plan.shortens_uneven_loops() && count_visits(census, plan) == 1 && !works_on_tiles(census.result);
+  return census.is_one_wave() && std::ranges::count_if(plan.loops, shortened) == 1 && !plan.shortens_uneven_loops() &&
+         count_visits(census, plan) == 1 && !works_on_tiles(census.result);
 }
 
 /// Whether the loops' data in an L1 would soon outgrow their arrays, which are then tables that do not shrink.
