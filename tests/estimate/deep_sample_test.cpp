@@ -26,6 +26,13 @@ TEST(FewSms, GetTheirOwnFirstBlocksAndThenTheirShareOfTheRestInOrder) {
   EXPECT_LT(few.block_of(500), 1001);
 }
 
+TEST(FewSms, StandForNoMoreBlocksThanASmallGridHas) {
+  const Gpu gpu = load_gpu("h100").gpu;
+  EXPECT_EQ(sampling::blocks_for_each(gpu, 2, 1320), 66);
+  EXPECT_EQ(sampling::blocks_for_each(gpu, 2, 100), 50);
+  EXPECT_EQ(sampling::blocks_for_each(gpu, 2, 3), 3);
+}
+
 /// Waves of 4 blocks, 1000 cycles apart. The blocks of each start so many cycles after each other.
 sampling::Starts waves_with_gaps(const std::vector<Cycle>& gaps) {
   sampling::Starts starts;

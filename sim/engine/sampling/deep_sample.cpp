@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/engine/sampling/error_range.hpp"
+#include "sim/engine/sampling/few_sms.hpp"
 
 namespace warpsim::sampling {
 namespace {
@@ -42,8 +43,8 @@ std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptio
                                            const Census& census, const Estimate& estimate, DeepBudget budget,
                                            ThreadTeam& team) {
   const unsigned sms = count_sms(gpu, budget.usual / census.work);
-  const double sms_for_each = 1.0 * gpu.sm.count / sms;
-  Plan plan = make_deep_plan(census, budget.most * sms_for_each);
+  const double for_each = blocks_for_each(gpu, sms, census.result.launch.grid.count());
+  Plan plan = make_deep_plan(census, budget.most * for_each);
   if (!is_deeper(plan.shortening(), estimate)) return std::nullopt;
 
   const auto run_few = [&](ScaleModel model, const Plan& followed) {
@@ -52,7 +53,7 @@ std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptio
   };
   const SampleRun run = run_few(make_scale_model(gpu, options, workload, census, team, plan), plan);
   DeepSample deep{.shortening = plan.shortening()};
-  if (sms > 1) deep.scatter = run.starts.scatter(plan, census.wave / gpu.sm.count * sms, sms_for_each);
+  if (sms > 1) deep.scatter = run.starts.scatter(plan, census.wave / gpu.sm.count * sms, for_each);
   Extrapolation whole = extrapolate(gpu, census, plan, run);
   if (census.is_one_wave())
     allow_for_choice(estimate.result, extrapolate(gpu, census, estimate.plan, run_few(estimate.model, estimate.plan)),

@@ -9,6 +9,13 @@
 #include "sim/engine/sm_order.hpp"
 
 namespace warpsim::sampling {
+namespace {
+
+std::uint64_t own_blocks(const Gpu& gpu, unsigned sms, std::uint64_t blocks) {
+  return std::max<std::uint64_t>((blocks * sms + gpu.sm.count / 2) / gpu.sm.count, 1);
+}
+
+}  // namespace
 
 class FewSms::Stream final : public BlockStream {
  public:
@@ -42,11 +49,14 @@ Gpu with_sms(Gpu gpu, unsigned sms) {
   return gpu;
 }
 
+double blocks_for_each(const Gpu& gpu, unsigned sms, std::uint64_t blocks) {
+  return static_cast<double>(blocks) / static_cast<double>(own_blocks(gpu, sms, blocks));
+}
+
 FewSms::FewSms(const Workload& whole, const Gpu& gpu, unsigned blocks_per_sm, unsigned sms)
     : whole_(whole), launch_(whole.launch()) {
   const std::uint64_t blocks = whole.launch().grid.count();
-  launch_.grid = {
-      static_cast<std::uint32_t>(std::max<std::uint64_t>((blocks * sms + gpu.sm.count / 2) / gpu.sm.count, 1))};
+  launch_.grid = {static_cast<std::uint32_t>(own_blocks(gpu, sms, blocks))};
   launch_.block_sms.clear();
 
   std::vector<std::deque<std::uint64_t>> placed(gpu.sm.count);

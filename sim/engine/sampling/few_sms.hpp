@@ -13,6 +13,10 @@ namespace warpsim::sampling {
 /// The GPU with only so many SMs, each of which gets its blocks as fast as before.
 Gpu with_sms(Gpu gpu, unsigned sms);
 
+/// How many of a grid's `blocks` there are for each that so many `sms` run. They run one at least, so in a small grid
+/// that is fewer than the GPU has SMs for each of them.
+double blocks_for_each(const Gpu& gpu, unsigned sms, std::uint64_t blocks);
+
 /// The first wave is placed as on the whole GPU. After it, the blocks are a random choice in the grid's order.
 class FewSms final : public Workload {
  public:

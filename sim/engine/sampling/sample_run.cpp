@@ -145,7 +145,8 @@ SampleRun run_on_few_sms(const ScaleModel& model, const SimulationOptions& optio
   const Sample sample(workload, plan);
   const FewSms few(sample, model.gpu, occupancy(model.gpu, sample.launch(), options.carveout).blocks_per_sm, sms);
   SampleRun run;
-  FewSmsTap tap({model, sample, plan, run, workload.launch().grid.count()}, 1.0 * model.gpu.sm.count / sms, fates);
+  FewSmsTap tap({model, sample, plan, run, workload.launch().grid.count()},
+                blocks_for_each(model.gpu, sms, plan.blocks_kept()), fates);
   const Gpu gpu = with_sms(model.gpu, sms);
   L2 l2(gpu);
   run.result = LaunchRun(gpu, options, few, nullptr, l2, team).run(&tap);
