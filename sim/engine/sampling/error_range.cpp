@@ -91,7 +91,7 @@ void widen_by_misfit(ErrorRange& range, double times) {
 
 void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after) {
   const ErrorRange gap = gap_between(Figures(RealTraffic(before)), Figures(RealTraffic(after)));
-  range.hit_rates += gap.hit_rates / 2;
+  range.hit_rates = std::min(100.0, range.hit_rates + gap.hit_rates / 2);
   range.l2_traffic += gap.l2_traffic / 2;
   range.dram_traffic += gap.dram_traffic / 2;
 }
