@@ -262,14 +262,14 @@ std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, do
 
 Plan make_deep_plan(const Census& census, double work) {
   constexpr double kWaves = 12;
-  constexpr unsigned kWindows = 3;
+  constexpr unsigned kMostWindows = 3;
   const Dim3 grid = census.result.launch.grid;
   const double blocks = real(grid.count()), least = kWaves * real(census.wave) / blocks;
   // Windows would not show the few SMs enough of an uneven grid.
   const double share = least > kMostShareInWindows || !census.blocks_are_even() ? 1 : least;
   Plan plan = whole_loops(census);
   const double remaining = std::max(census.work - LoopPlanner(census).shorten(share * census.work / work, plan), work);
-  plan.blocks = block_windows(grid, census.wave, blocks * work / remaining, false, kWindows);
+  plan.blocks = block_windows(grid, census.wave, blocks * work / remaining, false, kMostWindows);
   return plan;
 }
 
