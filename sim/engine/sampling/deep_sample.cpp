@@ -31,9 +31,12 @@ void allow_for_choice(const KernelResult& all, const Extrapolation& chosen, Extr
     RealTraffic& traffic = deep.sites[index];
     const double misses = traffic[&Traffic::l1_lookups] - traffic[&Traffic::l1_hits];
     const double extra_hits = chosen.sites[index][&Traffic::l1_hits] - usual[&Traffic::l1_hits];
-    traffic[&Traffic::l1_hits] -= std::clamp(extra_hits, -misses, traffic[&Traffic::l1_hits]);
+    if (extra_hits == 0) continue;
     const double extra_reads = chosen.sites[index][&Traffic::crossbar_reads] - usual[&Traffic::crossbar_reads];
-    traffic[&Traffic::crossbar_reads] -= std::min(extra_reads, traffic[&Traffic::crossbar_reads]);
+    // No more than leaves the hit rate between none and all.
+    const double share = std::clamp(extra_hits, -misses, traffic[&Traffic::l1_hits]) / extra_hits;
+    traffic[&Traffic::l1_hits] -= share * extra_hits;
+    traffic[&Traffic::crossbar_reads] -= std::min(share * extra_reads, traffic[&Traffic::crossbar_reads]);
   }
 }
 

@@ -21,8 +21,8 @@ class Drift {
     return static_cast<unsigned>(slots_.size() - 1);
   }
 
-  /// For a grid with idle blocks. The slots' speeds then say little: which of them get those is chance, and scatters
-  /// them fully in about ten waves.
+  /// For a grid with idle blocks. The slots' speeds then say little: chance decides which slots get the idle
+  /// blocks, and that scatters them fully in about ten waves.
   void leave_to_chance(std::uint64_t seed) { chance_ = mix(seed); }
 
   void count(unsigned slot, std::uint64_t requests) {

@@ -31,7 +31,7 @@ ErrorRange allowance_for(const Plan& plan, const ScaleModel& model, std::uint64_
   const double l1_misses = plan.shortens_loops() ? kPercentOfL1Misses * std::min(1.0, l1_rate / kRateOfSharing) : 0;
   // Nor do SMs read the same sectors at the same time just as often, which is when their reads merge.
   const double merged = plan.shortens_loops() ? kPercentMerged * reuse : 0;
-  // Windows make steps of lengths that rise evenly, and so move the length at which the data outgrows L2.
+  // Where loops differ in length, their data can outgrow L2 anywhere between two windows.
   const double l2_weight = plan.shortens_uneven_loops() ? 3 * weight : weight;
   // Shared data that does not stay in L2 is fetched again as often as the blocks fall out of each other's reach.
   const double dram_reads = std::max(total[&Traffic::dram_reads], 1.0);
