@@ -230,11 +230,10 @@ void expect_on_target(const std::string& pattern, const SimulationOptions& optio
   ASSERT_TRUE(estimate.estimated);
   const Traffic ours = estimate.total(), exact = run_pattern(pattern, {.threads = 1}).total();
   const ErrorRange& range = estimate.error_range;
-  const auto hit_rate = [](const Traffic& traffic) { return 100.0 * traffic.l1_hits / traffic.l1_lookups; };
 
   expect_within(ours.requests, exact.requests, std::min(0.1, range.counts));
   expect_within(ours.sectors, exact.sectors, std::min(0.1, range.counts));
-  EXPECT_NEAR(hit_rate(ours), hit_rate(exact), std::min(2.0, range.hit_rates));
+  EXPECT_NEAR(l1_hit_rate(ours), l1_hit_rate(exact), std::min(2.0, range.hit_rates));
   expect_within(ours.l2_reads + ours.l2_writes, exact.l2_reads + exact.l2_writes, std::min(5.0, range.l2_traffic));
   expect_within(ours.dram_reads + ours.dram_writes, exact.dram_reads + exact.dram_writes,
                 std::min(5.0, range.dram_traffic));

@@ -134,9 +134,8 @@ TEST(DeepSample, SeesL1FillOverMorePassesThanAWindowHas) {
                                      "test.warp");
   const Gpu gpu = load_gpu("h100", {"sm.count=16", "sm.per_gpc=4", "l2.size=1MiB"}).gpu;
   const KernelResult estimate = Simulator(gpu, estimating()).run(*workload);
-  const auto hit_rate = [](const Traffic& traffic) { return 100.0 * traffic.l1_hits / traffic.l1_lookups; };
   ASSERT_TRUE(estimate.estimated);
-  EXPECT_NEAR(hit_rate(estimate.total()), hit_rate(Simulator(gpu).run(*workload).total()), 1);
+  EXPECT_NEAR(l1_hit_rate(estimate.total()), l1_hit_rate(Simulator(gpu).run(*workload).total()), 1);
 }
 
 }  // namespace

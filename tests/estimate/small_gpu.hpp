@@ -17,6 +17,9 @@ inline SimulationOptions estimating(double above_seconds = 0.1) {
 
 KernelResult run_pattern(const std::string& text, const SimulationOptions& options = estimating());
 
+/// In per cent.
+inline double l1_hit_rate(const Traffic& traffic) { return 100.0 * traffic.l1_hits / traffic.l1_lookups; }
+
 /// The traffic of the array with this name.
 Traffic traffic_to(const KernelResult& result, const std::string& array);
 

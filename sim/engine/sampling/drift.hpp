@@ -36,8 +36,14 @@ class Drift {
   /// The share of its work that the slot's next block would be ahead by, after `waves` were left out just before the
   /// block numbered `resumed_at`. Each slot is given that once, and 0 from then on.
   double take_lead(unsigned slot, std::uint64_t resumed_at, double waves) {
-    if (resumed_at > resumed_at_) chance_ ? draw_leads(waves, *chance_) : set_leads(waves);
-    resumed_at_ = std::max(resumed_at_, resumed_at);
+    if (resumed_at > resumed_at_) {
+      resumed_at_ = resumed_at;
+      if (chance_) {
+        draw_leads(waves, *chance_);
+      } else {
+        set_leads(waves);
+      }
+    }
     return std::exchange(slots_[slot].lead, 0);
   }
 

@@ -77,6 +77,14 @@ class Estimator {
     return estimate;
   }
 
+  /// From an empty L2. The range allows for how much the result differs from the `first`.
+  Estimate follow_again(const Plan& plan, const ScaleModel& model, const Estimate& first) {
+    empty_l2();
+    Estimate second = follow(plan, model);
+    widen_by_change(second.result.error_range, first.result.total(), second.result.total());
+    return second;
+  }
+
   /// Taken once at most. Null if its loops would not be longer than the estimate's.
   const DeepSample* deep_sample(const Estimate& estimate) {
     const double usual = kDeepSampleShare * threshold_;
@@ -93,10 +101,7 @@ class Estimator {
     const DeepSample* deep = in_doubt ? deep_sample(first) : nullptr;
     if (deep == nullptr || !keeps_step(*deep, first)) return first;
     plan.keeps_step = true;
-    empty_l2();
-    Estimate in_step = follow(plan, model);
-    widen_by_change(in_step.result.error_range, first.result.total(), in_step.result.total());
-    return in_step;
+    return follow_again(plan, model, first);
   }
 
   /// Follows the plan, and then a larger one if that is called for.
@@ -111,7 +116,7 @@ class Estimator {
 
     const bool stays_estimated = trusted || census_.work > kLongestSecondSample * threshold_;
     if (stays_estimated && first.hangs_on_step && !first.drifts_slowly()) {
-      if (auto opening = sample_opening(plan, first, trusted ? threshold_ : second_work())) return opening;
+      if (auto opening = sample_opening(first, trusted ? threshold_ : second_work())) return opening;
     }
     std::optional<Plan> larger = make_larger_plan(census_, first.plan, second_work());
     const bool settles_it = larger && larger->roles() > plan.roles() && !plan.shortens_loops();
@@ -122,9 +127,9 @@ class Estimator {
   }
 
   /// A few whole waves, of about this `work`. They cannot speak for later blocks that use other data.
-  std::optional<Estimate> sample_opening(const Plan& first_plan, const Estimate& first, double work) {
+  std::optional<Estimate> sample_opening(const Estimate& first, double work) {
     const std::optional<Plan> opening = make_opening(census_, work, second_work(), first.hangs_on_drift);
-    if (!opening || !waves_are_alike(gpu_, options_, workload_, census_, first_plan, team_)) return std::nullopt;
+    if (!opening || !waves_are_alike(gpu_, options_, workload_, census_, first.plan, team_)) return std::nullopt;
     Estimate second = sample_again(*opening, first);
     if (second.unseen_sectors > first.unseen_sectors) return std::nullopt;
     if (!second.windows_agree()) {
@@ -135,11 +140,8 @@ class Estimator {
   }
 
   Estimate sample_again(Plan plan, const Estimate& first) {
-    empty_l2();
     const ScaleModel model = make_scale_model(gpu_, options_, workload_, census_, team_, plan);
-    Estimate second = follow(plan, model);
-    widen_by_change(second.result.error_range, first.result.total(), second.result.total());
-    return second;
+    return follow_again(plan, model, first);
   }
 
   /// Checks what the estimate fetches, and mends its L1 figures.

@@ -230,6 +230,12 @@ std::uint64_t Plan::blocks_kept() const {
   return kept;
 }
 
+std::pair<const BlockRange*, std::uint64_t> Plan::locate(std::uint64_t nth) const {
+  auto range = blocks.begin();
+  for (; nth >= range->count; ++range) nth -= range->count;
+  return {&*range, nth};
+}
+
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops) {
   // With fewer waves than this to spend, a warm-up would not renew L2.
   constexpr double kAmpleWaves = 32;

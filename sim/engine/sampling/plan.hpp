@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace warpsim::sampling {
@@ -70,6 +71,8 @@ struct Plan {
   [[nodiscard]] double shortening() const;
   [[nodiscard]] unsigned roles() const;
   [[nodiscard]] std::uint64_t blocks_kept() const;
+  /// The range of the `nth` block that is kept, and the block's place in it.
+  [[nodiscard]] std::pair<const BlockRange*, std::uint64_t> locate(std::uint64_t nth) const;
   /// How many trips each steady one of this site stands for.
   [[nodiscard]] double weight_of(std::uint32_t site) const {
     return loop_of[site] ? loops[*loop_of[site]]->weight() : 1;

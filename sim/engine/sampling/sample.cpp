@@ -17,8 +17,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
         slot_(drift.add_slot()) {}
 
   void start(std::uint64_t block) override {
-    auto range = plan_.blocks.begin();
-    for (; block >= range->count; ++range) block -= range->count;
+    const auto [range, place] = plan_.locate(block);
     role_ = range->role;
     // An idle block hands its lead on to the next in its slot.
     const double unused = plan_.has_idle_blocks && !has_looped_ ? lead_ : 0;
@@ -34,7 +33,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     ahead_.fill(static_cast<std::size_t>(ahead) / sample_.launch_.warps_per_block());
     requests_ = 0;
     places_ = {};
-    inner_->start(range->first + block);
+    inner_->start(range->first + place);
   }
 
   void advance(unsigned warp, Burst& burst) override {

@@ -65,6 +65,13 @@ class SampleTap : public L2Tap {
     }
   }
 
+  /// Fills in the SampleRun. `blocks` is the sample, or the part of it that `gpu` gets.
+  void simulate(const Gpu& gpu, const SimulationOptions& options, const Workload& blocks, L2& l2, ThreadTeam& team) {
+    run_.result = LaunchRun(gpu, options, blocks, nullptr, l2, team).run(this);
+    for (const SiteTraffic& entry : run_.result.sites) record(entry);
+  }
+
+ private:
   void record(const SiteTraffic& entry) {
     const Ledger::Row row{entry.site, entry.allocation};
     const Label label = sample_.label_of(entry.site);
@@ -83,7 +90,6 @@ class SampleTap : public L2Tap {
         .add(traffic, reduction().sms_for_each);
   }
 
- private:
   [[nodiscard]] bool rereads(const Ledger::Row& row) const { return model_.rereads[sample_.label_of(row.site).site]; }
   [[nodiscard]] bool thinned(const Ledger::Row& row) const { return row.allocation && model_.thinned[*row.allocation]; }
 
@@ -135,8 +141,7 @@ SampleRun run_sample(const ScaleModel& model, const SimulationOptions& options, 
   const Sample sample(workload, plan);
   SampleRun run;
   SampleTap tap(model, sample, plan, run, workload.launch().grid.count());
-  run.result = LaunchRun(model.gpu, options, sample, nullptr, l2, team).run(&tap);
-  for (const SiteTraffic& entry : run.result.sites) tap.record(entry);
+  tap.simulate(model.gpu, options, sample, l2, team);
   return run;
 }
 
@@ -149,8 +154,7 @@ SampleRun run_on_few_sms(const ScaleModel& model, const SimulationOptions& optio
                 blocks_for_each(model.gpu, sms, plan.blocks_kept()), fates);
   const Gpu gpu = with_sms(model.gpu, sms);
   L2 l2(gpu);
-  run.result = LaunchRun(gpu, options, few, nullptr, l2, team).run(&tap);
-  for (const SiteTraffic& entry : run.result.sites) tap.record(entry);
+  tap.simulate(gpu, options, few, l2, team);
   return run;
 }
 

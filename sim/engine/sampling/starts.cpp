@@ -3,17 +3,6 @@
 #include <algorithm>
 
 namespace warpsim::sampling {
-namespace {
-
-unsigned role_of(const Plan& plan, std::uint64_t kept_block) {
-  for (const BlockRange& range : plan.blocks) {
-    if (kept_block < range.count) return range.role;
-    kept_block -= range.count;
-  }
-  return kWarmUp;
-}
-
-}  // namespace
 
 void Starts::note(Cycle time, std::uint64_t started) {
   if (counts_.empty() || started > counts_.back().started) counts_.push_back({time, started});
@@ -25,10 +14,11 @@ double Starts::time_of(std::uint64_t block) const {
 
 std::optional<double> Starts::scatter(const Plan& plan, std::uint64_t wave, double blocks_for_each) const {
   const auto blocks = static_cast<double>(wave);
+  const std::uint64_t last = plan.blocks_kept() - 1;
   double sum = 0, waves = 0;
   for (std::uint64_t first = 0; wave > 1 && !counts_.empty() && first + wave < counts_.back().started; first += wave) {
     const double middle = (static_cast<double>(first) + blocks / 2) * blocks_for_each;
-    if (role_of(plan, static_cast<std::uint64_t>(middle)) < kWindow) continue;
+    if (plan.locate(std::min(static_cast<std::uint64_t>(middle), last)).first->role < kWindow) continue;
     const double taken = time_of(first + wave - 1) - time_of(first);
     sum += std::min(1.0, taken * blocks / (blocks - 1) / std::max(time_of(first + wave) - time_of(first), 1.0));
     ++waves;
