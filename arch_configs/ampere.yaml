@@ -30,7 +30,7 @@ l2:
   slices: !documented 80
   partitions: !documented 2
   fetch: !assumed 64  # the default of cudaLimitMaxL2FetchGranularity, in one report
-  hash: !fitted spread  # an RTX 3090 keeps a 4 MiB matrix in its 6 MiB while two others stream past
+  hash: !assumed shuffled  # as on Hopper
   dirty_ways: !fitted 8
   background_dirty_sectors: !assumed 75000  # as on Hopper; an RTX 3090 writes back a third more than a product stores
   writes_always_hit: !measured true

@@ -51,9 +51,9 @@ l2:
   partitions: !measured 2
   partition_granule: !measured 4KiB
   fetch: !measured 64
-  hash: !fitted spread
+  hash: !fitted shuffled
   ways: !measured 16
-  victim_window: !fitted 2  # the hardware's is 1, but it fills its sets less evenly than this hash
+  victim_window: !fitted 2  # the hardware's is 1, but it loses hits more gradually than that gives here
   dirty_ways: !measured 8
   partial_ways: !measured 3
   merged_reads: !measured 4

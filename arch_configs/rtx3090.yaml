@@ -25,6 +25,7 @@ l2:
   slices: !assumed 48
   partitions: !assumed 1
   fetch: !assumed 32
+  hash: !fitted prime  # it keeps a 4 MiB matrix in its 6 MiB while two others stream past
   bytes_per_cycle: !assumed 32
   latency: !measured 250
 

@@ -8,12 +8,13 @@
 namespace warpsim {
 
 enum class IndexHash : std::uint8_t {
-  kModulo,   ///< Line number modulo the sets, as in a textbook.
-  kXorFold,  ///< Higher bits folded in first, which spreads power-of-two strides.
-  kSpread,   ///< Consecutive lines, and lines at most fixed strides, fall evenly over the sets.
-  kScatter,  ///< As if at random.
-  kPrime,    ///< Modulo the largest prime up to the sets: lines at a fixed stride fill them in exact turns.
-  kHopper,   ///< The XOR of address bits that Hopper's L1 uses for its 512 sets, modulo the sets.
+  kModulo,    ///< Line number modulo the sets, as in a textbook.
+  kXorFold,   ///< Higher bits folded in first, which spreads power-of-two strides.
+  kSpread,    ///< Consecutive lines, and lines at most fixed strides, fall evenly over the sets.
+  kScatter,   ///< As if at random.
+  kPrime,     ///< Modulo the largest prime up to the sets: lines at a fixed stride fill them in exact turns.
+  kHopper,    ///< The XOR of address bits that Hopper's L1 uses for its 512 sets, modulo the sets.
+  kShuffled,  ///< As kSpread for consecutive lines, and as if at random for those at a stride.
 };
 
 enum class Replacement : std::uint8_t {

@@ -55,7 +55,7 @@ void add_cache(std::vector<Key>& keys, const std::string& heading, CacheSpec& ca
     granule_key("sector", cache.sector, {32, 128}, "Bytes under one valid bit, and the unit of look-ups"),
     granule_key("fetch", cache.fetch, {32, 128}, "Bytes that a read miss brings in"),
     count_key("ways", cache.ways, {1, 1024}, "Lines in a set"),
-    choice_key("hash", cache.hash, "modulo xor_fold spread scatter prime hopper", "How a line's address picks its set"),
+    choice_key("hash", cache.hash, "modulo xor_fold spread scatter prime hopper shuffled", "How a line's address picks its set"),
     choice_key("replacement", cache.replacement, "lru fifo pseudo_lru random fresh_first", "Which line of a full set goes"),
     count_key("victim_window", cache.victim_window, {1, 1024}, "LRU and FIFO evict any of this many oldest lines"),
     choice_key("write", cache.write, kWritePolicies, "What a store does to its line"),

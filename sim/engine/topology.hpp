@@ -36,11 +36,10 @@ class Topology {
     return gpcs_ < 2 * partitions_ ? sm * partitions_ / sms_ : gpc_of(sm) / 2 % partitions_;
   }
 
-  /// The partition that owns an L2 line: an XOR of address bits, so that regular strides still use every one.
+  /// The partition that owns an L2 line.
   [[nodiscard]] unsigned home_of(std::uint64_t tag) const {
-    constexpr std::uint64_t kHashedBits = 0xb5ad'4ece'da1c'a593;
     const std::uint64_t granule = tag >> granule_shift_;
-    return partitions_ <= 2 ? std::popcount(granule & kHashedBits) & (partitions_ - 1) : spread(granule, partitions_);
+    return partitions_ <= 2 ? side_of(granule) & (partitions_ - 1) : spread(granule, partitions_);
   }
 
  private:

@@ -15,7 +15,8 @@ constexpr unsigned scale_fraction(std::uint64_t fraction, std::uint64_t count) {
 
 inline constexpr std::uint64_t kGoldenFraction = 0x9e3779b97f4a7c15;
 
-/// Consecutive numbers fall as evenly as they can: multiples of the golden ratio leave no clusters.
+/// Consecutive numbers fall as evenly as they can: multiples of the golden ratio leave no clusters. Those at a stride
+/// that divides a Fibonacci number, as 48 and 144 do, crowd together.
 constexpr unsigned spread(std::uint64_t number, unsigned count) {
   return scale_fraction(number * kGoldenFraction, count);
 }
@@ -24,6 +25,12 @@ constexpr unsigned spread(std::uint64_t number, unsigned count) {
 constexpr unsigned scatter(std::uint64_t number, unsigned count) {
   const std::uint64_t mixed = number * 0xd6e8feb86659fd93;
   return spread(mixed ^ mixed >> 32, count);
+}
+
+/// 0 or 1, by an XOR of the number's bits, so that regular strides still give both. The lowest bit is among them.
+constexpr unsigned side_of(std::uint64_t number) {
+  constexpr std::uint64_t kHashedBits = 0xb5ad'4ece'da1c'a593;
+  return std::popcount(number & kHashedBits) & 1;
 }
 
 /// The XOR of the number's pieces, each wide enough to count to `count`. This one can exceed it.

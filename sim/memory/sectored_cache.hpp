@@ -75,8 +75,12 @@ inline constexpr CacheKind kUsualL1{.ways = 4,
                                     .dirty_lines = DirtyLines::kNone};
 inline constexpr CacheKind kUsualL2{.ways = 16, .dirty_lines = DirtyLines::kMany};
 /// The usual L2 of the largest chips, from the A100 on.
-inline constexpr CacheKind kSplitL2{
-    .ways = 16, .fetch = 2 * kSectorBytes, .partitions = 2, .hash_known = true, .dirty_lines = DirtyLines::kMany};
+inline constexpr CacheKind kSplitL2{.ways = 16,
+                                    .fetch = 2 * kSectorBytes,
+                                    .partitions = 2,
+                                    .hash_known = true,
+                                    .hash = IndexHash::kShuffled,
+                                    .dirty_lines = DirtyLines::kMany};
 
 /// Operations that can displace a line take `drain`, which is called with each Drain that results.
 /// Different sets may be used from different threads at once. The lines live in the arena, so a copy of a

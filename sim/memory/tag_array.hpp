@@ -11,6 +11,7 @@
 #include "sim/core/prefetch.hpp"
 #include "sim/memory/arena.hpp"
 #include "sim/memory/hopper_index.hpp"
+#include "sim/memory/line_shuffle.hpp"
 #include "sim/memory/mixing.hpp"
 #include "sim/memory/replacement.hpp"
 #include "sim/memory/way_search.hpp"
@@ -112,8 +113,9 @@ class TagArray {
   [[nodiscard]] std::size_t capacity() const { return std::size_t{all_sets()} * ways_; }
 
   [[nodiscard]] unsigned set_of(std::uint64_t tag) const {
-    if (hash_ == IndexHash::kSpread) [[likely]]
-      return scale_fraction(tag * multiplier_, used_sets_);
+    if (hash_ == IndexHash::kShuffled) [[likely]]
+      return spread(shuffle_line(tag), sets_);
+    if (hash_ == IndexHash::kSpread) return scale_fraction(tag * multiplier_, used_sets_);
     if (hash_ == IndexHash::kHopper) {
       const std::uint64_t index = hopper_index(tag);
       if (used_sets_ == kHopperSets) [[likely]]

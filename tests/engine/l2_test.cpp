@@ -35,6 +35,19 @@ TEST(L2, AMissFetchesSixtyFourBytesOnHopper) {
   EXPECT_EQ(both.l2_neighbour_hits, 32);
 }
 
+TEST(L2, KeepsAPanelOfAMatrixWhateverItsPitch) {
+  // An H100 fetches 8 MiB once in each of panel_8m_16_of_*, to within 1%.
+  constexpr Address kWidth = 16, kRows = 4096;
+  for (const Address pitch : {96, 144, 256, 288}) {
+    Script twice;
+    for (Address row = 0; row < 2 * kRows; ++row) {
+      for (Address line = 0; line < kWidth; ++line)
+        twice.access(0, kArray + (row % kRows * pitch + line) * kLineBytes, 4);
+    }
+    EXPECT_NEAR(static_cast<double>(Rig{"h100"}.total(twice).dram_reads) * kSectorBytes / kMiB, 8, 0.08) << pitch;
+  }
+}
+
 TEST(L2, WritesCountAsHitsAndStayUntilEvicted) {
   const KernelResult result = Rig{"h100"}.run([](Script& script, std::uint64_t, unsigned) { script = both_homes(1); });
   EXPECT_EQ(result.total().l2_write_hits, 256);

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <cctype>
 #include <functional>
 #include <set>
@@ -179,7 +180,7 @@ TEST(Index, ModuloSendsAPowerOfTwoStrideToOneSetAndTheHashesDoNot) {
     return sets.size();
   };
   EXPECT_EQ(sets_used(IndexHash::kModulo), 1);
-  for (const IndexHash hash : {IndexHash::kXorFold, IndexHash::kSpread, IndexHash::kScatter})
+  for (const IndexHash hash : {IndexHash::kXorFold, IndexHash::kSpread, IndexHash::kScatter, IndexHash::kShuffled})
     EXPECT_EQ(sets_used(hash), 16);
 }
 
@@ -191,6 +192,33 @@ TEST(Index, PrimeFillsItsSetsInExactTurnsAtAnyOtherStride) {
     std::set<unsigned> sets;
     for (std::uint64_t line = 0; line < 431; ++line) sets.insert(tags.set_of((std::uint64_t{1} << 40) + stride * line));
     EXPECT_EQ(sets.size(), 431) << stride;
+  }
+}
+
+/// How many of these lines fall into each of 1000 sets.
+std::vector<int> fill_sets(IndexHash hash, std::uint64_t lines, std::uint64_t stride) {
+  Arena arena;
+  const TagArray tags(1000, 4, {.hash = hash}, arena);
+  std::vector<int> loads(1000);
+  for (std::uint64_t line = 0; line < lines; ++line) ++loads[tags.set_of((std::uint64_t{1} << 40) + stride * line)];
+  return loads;
+}
+
+TEST(Index, ShuffledFillsItsSetsWithWholeRunsAsSpreadDoes) {
+  EXPECT_EQ(fill_sets(IndexHash::kShuffled, 3 << kShuffledBits, 1),
+            fill_sets(IndexHash::kSpread, 3 << kShuffledBits, 1));
+}
+
+TEST(Index, ShuffledCrowdsNoStrideIntoAFewSets) {
+  // With a mean of 8, chance puts over 26 lines into one of 1000 sets less than once in 5000 tries.
+  for (const std::uint64_t stride : {47, 48, 144, 288, 987, 1024})
+    EXPECT_LE(std::ranges::max(fill_sets(IndexHash::kShuffled, 8000, stride)), 26) << stride;
+}
+
+TEST(Index, ShufflingLeavesALineInItsRunAndItsPartition) {
+  for (std::uint64_t line = 0; line < std::uint64_t{1} << 22; line += 997) {
+    ASSERT_EQ(shuffle_line(line) >> kShuffledBits, line >> kShuffledBits);
+    ASSERT_EQ(side_of(shuffle_line(line) / 32), side_of(line / 32));
   }
 }
 
