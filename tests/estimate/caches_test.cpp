@@ -282,6 +282,23 @@ TEST(Caches, SharedDataAtTheEdgeOfL2IsOnTargetOnAverage) {
   expect_within(ours.dram_reads + ours.dram_writes, exact.dram_reads + exact.dram_writes, 5);
 }
 
+TEST(Caches, RowsThatFitL2StillFitWhenAWindowTakesPartOfEach) {
+  const auto workload = load_pattern(R"(
+    const int N = 416;
+    launch grid(N / 16, N / 16), block(16, 16);
+    float a[N][N], b[N][N], c[N][N];
+    int row = blockIdx.x * 16 + threadIdx.x, column = blockIdx.y * 16 + threadIdx.y;
+    for (int k = 0; k < N; ++k) a[row][k] * b[k][column];
+    c[row][column] = 0;)",
+                                     "test.warp");
+  Gpu gpu = small_gpu();
+  gpu.l2.size = 2 << 20;
+  const KernelResult estimate = Simulator(gpu, estimating()).run(*workload);
+  ASSERT_TRUE(estimate.estimated);
+  const Traffic ours = estimate.total(), exact = Simulator(gpu, {.threads = 1}).run(*workload).total();
+  expect_within(ours.dram_reads + ours.dram_writes, exact.dram_reads + exact.dram_writes, 5);
+}
+
 TEST(Caches, BlocksThatDriftSlowlyAreNotJudgedByTheirFirstWaves) { expect_on_target(product(512), estimating(0.04)); }
 
 TEST(Caches, BlocksWhoseLoopsDifferALittleDriftApart) {

@@ -162,6 +162,8 @@ std::vector<bool> scale_l2(const std::vector<double>& extents, ScaleModel& model
   const auto bytes = static_cast<double>(partition);
   const auto sets = static_cast<std::uint64_t>(scaled_size(bytes, shrinking, model.trial.uses_of_line)) / set;
   l2.size = std::min(partition, std::max<std::uint64_t>(sets, 1) * set) * l2.partitions;
+  // A window takes a few lines of rows that the whole loop takes whole, so shuffling would fill the sets less evenly.
+  if (l2.size < whole && l2.hash == IndexHash::kShuffled) l2.hash = IndexHash::kPrime;
   model.l2_scale = static_cast<double>(whole) / static_cast<double>(l2.size);
   model.reach = bytes / std::max(bytes, shrinking.whole);
   for (std::size_t index = 0; index < extents.size(); ++index)
