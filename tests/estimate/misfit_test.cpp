@@ -80,6 +80,27 @@ TEST(Misfit, DataThatDistantBlocksShareIsFetchedOnce) {
   EXPECT_EQ(result.total().dram_reads, (1 << 15) / 8);
 }
 
+/// Each of the four SMs makes `passes` over so many KiB of its own. Its L1 holds 216 KiB, and L2 1024.
+KernelResult of_passes(int passes, int kib, const std::string& load = "__ldca") {
+  return run_pattern("const int N = 4 * 64 * " + std::to_string(kib) +
+                         "; launch grid(32), block(256); float4 data[N]; for (int pass = 0; pass < " +
+                         std::to_string(passes) + "; ++pass) for (int i = tid; i < N; i += 32 * 256) " + load +
+                         "(&data[i]);",
+                     estimating(0.02));
+}
+
+TEST(Misfit, PassesOverALittleMoreThanTheCachesHoldRunExactlyOrAreDisowned) {
+  EXPECT_FALSE(of_passes(200, 288).estimated);
+  EXPECT_EQ(of_passes(20'000, 288).error_range.hit_rates, 100);
+}
+
+TEST(Misfit, PassesThatL1HoldsOrCannotHelpWithAreEstimated) {
+  for (const KernelResult& result : {of_passes(600, 128), of_passes(200, 1024), of_passes(600, 288, "__ldcg")}) {
+    EXPECT_TRUE(result.estimated);
+    EXPECT_LT(result.error_range.hit_rates, 100);
+  }
+}
+
 TEST(Misfit, AReportDisownsAnEstimateThatWouldTakeTooLongToMend) {
   const auto report = [](const std::string& trip) {
     return run_warpsim({"run", "-", "--estimate-above=0.05", "--no-advice"}, loop(4096, "rows[4096][32]", trip)).out;

@@ -9,6 +9,8 @@ namespace {
 
 /// A misfit counts if it is of so many times, and of this share of all that is fetched.
 constexpr double kLeastMisfit = 1.25, kLeastShare = 0.02;
+/// Where warps contend for the caches, a window can fetch over six times too much, which one block cannot show.
+constexpr double kMisfitOfContention = 8;
 
 double misfit(double shown, double real, double all_fetched) {
   const auto [less, more] = std::minmax(shown, real);
@@ -44,6 +46,24 @@ double worst_misfit(const Uses& shown, const Uses& real, const auto& matters) {
 
 /// The trips for which so much room in a cache can keep a line.
 double reach(double bytes, double new_in_trip) { return new_in_trip > 0 ? std::max(bytes, 0.0) / new_in_trip : 0; }
+
+/// Whether every trip reads the same data again, L1 can hold that of some of an SM's warps but not of all, and L2 is
+/// about full. At first the warps push out each other's lines. Some then begin to hit, run ahead and end early, which
+/// leaves room in both caches to the rest. That can take hundreds of trips to start, and lasts as long as the loop.
+bool warps_contend_for_caches(const Gpu& gpu, const Census& census, const Plan& plan, const Trial& trial) {
+  constexpr double kMostGrowth = 0.1, kMostTimesL1 = 3, kLeastTimesL2 = 0.5, kMostTimesL2 = 2;
+  const bool reads = std::ranges::any_of(census.result.sites, [&](const SiteTraffic& entry) {
+    return plan.loop_of[entry.site] && entry.route == Route::kL1 &&
+           census.result.launch.sites[entry.site].op == Operation::kLoad;
+  });
+  const double in_l1 = trial.l1.fixed - trial.l1.outside;
+  double in_l2 = 0;
+  for (const Occupation& data : trial.l2) in_l2 += (data.fixed - data.outside) * gpu.l2.partitions;
+  const double times_l1 = in_l1 / static_cast<double>(census.result.occupancy.l1_bytes);
+  const double times_l2 = in_l2 / static_cast<double>(gpu.l2.size);
+  return reads && trial.l1.whole < kMostGrowth * in_l1 && times_l1 > 1 && times_l1 < kMostTimesL1 &&
+         times_l2 > kLeastTimesL2 && times_l2 < kMostTimesL2;
+}
 
 class Probe {
  public:
@@ -116,6 +136,7 @@ double misfit_of_windows(const Gpu& gpu, const SimulationOptions& options, const
                          const Census& census, const Plan& plan, const ScaleModel& model, double work,
                          ThreadTeam& team) {
   if (!plan.shortens_loops()) return 1;
+  if (warps_contend_for_caches(gpu, census, plan, model.trial)) return kMisfitOfContention;
   const Probe probe(gpu, options, workload, census, work, team);
   const Plan brief = make_trial(census, plan, 0);
   // Caches shrink by what the trial's windows show, so those must be long enough too.

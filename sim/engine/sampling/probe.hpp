@@ -10,6 +10,7 @@ namespace warpsim::sampling {
 
 /// Runs one block alone with the windows of `plan`, and compares that with windows elsewhere in the loops, and with
 /// ones as long as the caches can remember. Each comparison takes up to `work`. `model` is that of `plan`.
+/// No window stands for passes over a little more than L1 holds, if L2 is about full too.
 double misfit_of_windows(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                          const Census& census, const Plan& plan, const ScaleModel& model, double work,
                          ThreadTeam& team);
