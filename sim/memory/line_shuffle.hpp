@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <bit>
 #include <cstdint>
 
 #include "sim/memory/mixing.hpp"
@@ -13,7 +12,8 @@ namespace warpsim {
 inline constexpr unsigned kShuffledBits = 12;
 
 /// Another line of the same run, which has the same home if partitions take turns every 32 lines. So whole runs fill
-/// the sets as evenly as before, while parts of many runs, such as a few columns of a matrix, fall as if at random.
+/// the sets as evenly as spread() does, while parts of many runs, such as a few columns of a matrix, fall as if at
+/// random.
 [[gnu::visibility("hidden")]] inline std::uint64_t shuffle_line(std::uint64_t line) {
   static constexpr auto kKeys = [] {
     constexpr unsigned kGranuleBits = 5;

@@ -226,10 +226,9 @@ TEST(Caches, ShortenedLoopThatLeavesRoomInL2PushesOutNoOlderData) {
 
 /// Against an exact run: within the targets, and within its own range.
 void expect_on_target(const std::string& pattern, const SimulationOptions& options, const Gpu& gpu = small_gpu()) {
-  const auto workload = load_pattern(pattern, "test.warp");
-  const KernelResult estimate = Simulator(gpu, options).run(*workload);
+  const KernelResult estimate = run_pattern(pattern, options, gpu);
   ASSERT_TRUE(estimate.estimated);
-  const Traffic ours = estimate.total(), exact = Simulator(gpu, {.threads = 1}).run(*workload).total();
+  const Traffic ours = estimate.total(), exact = run_pattern(pattern, {.threads = 1}, gpu).total();
   const ErrorRange& range = estimate.error_range;
 
   expect_within(ours.requests, exact.requests, std::min(0.1, range.counts));
@@ -269,33 +268,31 @@ TEST(Caches, SharedDataAtTheEdgeOfL2IsSeenInWholeWaves) {
 
 TEST(Caches, SharedDataAtTheEdgeOfL2IsOnTargetOnAverage) {
   // At this size, a few cycles of latency move even the exact DRAM traffic by as much as the target allows.
-  const auto workload = load_pattern(product(384), "test.warp");
   Gpu gpu = small_gpu();
   Traffic ours, exact;
   for (gpu.dram.latency = 824; gpu.dram.latency <= 845; gpu.dram.latency += 3) {
-    const KernelResult estimate = Simulator(gpu, estimating(0.03)).run(*workload);
+    const KernelResult estimate = run_pattern(product(384), estimating(0.03), gpu);
     ASSERT_TRUE(estimate.estimated);
     ours += estimate.total();
-    exact += Simulator(gpu, {.threads = 1}).run(*workload).total();
+    exact += run_pattern(product(384), {.threads = 1}, gpu).total();
   }
   expect_within(ours.l2_reads + ours.l2_writes, exact.l2_reads + exact.l2_writes, 5);
   expect_within(ours.dram_reads + ours.dram_writes, exact.dram_reads + exact.dram_writes, 5);
 }
 
 TEST(Caches, RowsThatFitL2StillFitWhenAWindowTakesPartOfEach) {
-  const auto workload = load_pattern(R"(
+  const std::string pattern = R"(
     const int N = 416;
     launch grid(N / 16, N / 16), block(16, 16);
     float a[N][N], b[N][N], c[N][N];
     int row = blockIdx.x * 16 + threadIdx.x, column = blockIdx.y * 16 + threadIdx.y;
     for (int k = 0; k < N; ++k) a[row][k] * b[k][column];
-    c[row][column] = 0;)",
-                                     "test.warp");
+    c[row][column] = 0;)";
   Gpu gpu = small_gpu();
   gpu.l2.size = 2 << 20;
-  const KernelResult estimate = Simulator(gpu, estimating()).run(*workload);
+  const KernelResult estimate = run_pattern(pattern, estimating(), gpu);
   ASSERT_TRUE(estimate.estimated);
-  const Traffic ours = estimate.total(), exact = Simulator(gpu, {.threads = 1}).run(*workload).total();
+  const Traffic ours = estimate.total(), exact = run_pattern(pattern, {.threads = 1}, gpu).total();
   expect_within(ours.dram_reads + ours.dram_writes, exact.dram_reads + exact.dram_writes, 5);
 }
 

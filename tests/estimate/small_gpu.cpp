@@ -9,8 +9,8 @@ Gpu small_gpu() {
   return load_gpu("h100", {"sm.count=4", "sm.per_gpc=1", "l2.size=1MiB", "l2.background_dirty_sectors=0"}).gpu;
 }
 
-KernelResult run_pattern(const std::string& text, const SimulationOptions& options) {
-  return Simulator(small_gpu(), options).run(*load_pattern(text, "test.warp"));
+KernelResult run_pattern(const std::string& text, const SimulationOptions& options, const Gpu& gpu) {
+  return Simulator(gpu, options).run(*load_pattern(text, "test.warp"));
 }
 
 Traffic traffic_to(const KernelResult& result, const std::string& array) {

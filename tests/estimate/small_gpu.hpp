@@ -15,7 +15,8 @@ inline SimulationOptions estimating(double above_seconds = 0.1) {
   return {.threads = 1, .exact = false, .estimate_above_seconds = above_seconds};
 }
 
-KernelResult run_pattern(const std::string& text, const SimulationOptions& options = estimating());
+KernelResult run_pattern(const std::string& text, const SimulationOptions& options = estimating(),
+                         const Gpu& gpu = small_gpu());
 
 /// In per cent.
 inline double l1_hit_rate(const Traffic& traffic) { return 100.0 * traffic.l1_hits / traffic.l1_lookups; }

@@ -56,9 +56,9 @@ bool warps_contend_for_caches(const Gpu& gpu, const Census& census, const Plan& 
     return plan.loop_of[entry.site] && entry.route == Route::kL1 &&
            census.result.launch.sites[entry.site].op == Operation::kLoad;
   });
-  const double in_l1 = trial.l1.fixed - trial.l1.outside;
+  const double in_l1 = trial.l1.used_throughout();
   double in_l2 = 0;
-  for (const Occupation& data : trial.l2) in_l2 += (data.fixed - data.outside) * gpu.l2.partitions;
+  for (const Occupation& data : trial.l2) in_l2 += data.used_throughout() * gpu.l2.partitions;
   const double times_l1 = in_l1 / static_cast<double>(census.result.occupancy.l1_bytes);
   const double times_l2 = in_l2 / static_cast<double>(gpu.l2.size);
   return reads && trial.l1.whole < kMostGrowth * in_l1 && times_l1 > 1 && times_l1 < kMostTimesL1 &&
@@ -88,9 +88,8 @@ class Probe {
 
   [[nodiscard]] double against_longer_warm_up(const Plan& plan, const Trial& trial) const {
     if (affordable(plan) < 2) return 1;
-    const double used_throughout = trial.l1.fixed - trial.l1.outside;
     const double in_l1 =
-        reach(static_cast<double>(census_.result.occupancy.l1_bytes) - used_throughout, trial.l1.in_trip);
+        reach(static_cast<double>(census_.result.occupancy.l1_bytes) - trial.l1.used_throughout(), trial.l1.in_trip);
     double new_to_l2 = 0;
     for (const Occupation& data : trial.l2) new_to_l2 += data.in_trip;
     const double in_l2 = reach(static_cast<double>(gpu_.l2.size), new_to_l2);

@@ -13,7 +13,7 @@ bool is_table(const Occupation& data, double extent) { return data.whole > 0 && 
 bool shrinks_with_loops(const Occupation& data, double extent) {
   // If the loops go over nearly all of the array, what is used outside them is their data too. But what is read before
   // them is fetched whatever their length, and they find it in L2.
-  const double fixed = data.whole > 0.75 * extent && !data.starts_outside ? data.fixed - data.outside : data.fixed;
+  const double fixed = data.whole > 0.75 * extent && !data.starts_outside ? data.used_throughout() : data.fixed;
   return data.in_sample > 0 && data.whole > 2 * fixed && !is_table(data, extent);
 }
 

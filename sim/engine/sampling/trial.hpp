@@ -16,6 +16,9 @@ struct Occupation {
   double in_trip = 0, in_sample = 0, whole = 0;  ///< What does: in one trip, the planned ones and all of them.
   std::map<unsigned, double> in_trip_of;         ///< By shortened loop: its part of `in_trip`.
   bool starts_outside = false;                   ///< Whether its very first use is before the loops.
+
+  /// The part of `fixed` that the loops use.
+  [[nodiscard]] double used_throughout() const { return fixed - outside; }
 };
 
 struct Trial {
