@@ -280,6 +280,24 @@ TEST(Caches, SharedDataAtTheEdgeOfL2IsOnTargetOnAverage) {
   expect_within(ours.dram_reads + ours.dram_writes, exact.dram_reads + exact.dram_writes, 5);
 }
 
+TEST(Caches, BlocksThatStartTogetherStayAsCloseInShortenedLoops) {
+  const std::string pattern = R"(
+    const int N = 1568;
+    launch grid(N / 32, N / 8), block(32, 8);
+    float a[N][N], b[N][N], c[N][N];
+    int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
+    float sum = 0;
+    for (int k = y; k < N; ++k) sum += a[y][k] * b[k][x];
+    c[y][x] = sum;)";
+  const std::vector<std::string> eighth{"sm.count=16",  "sm.per_gpc=4", "sm.block_launch_cycles=11.2",
+                                        "l2.size=6MiB", "l2.slices=10", "dram.bandwidth_gbs=419"};
+  const Gpu gpu = load_gpu("h100", eighth).gpu;
+  const KernelResult estimate = run_pattern(pattern, estimating(0.625), gpu);
+  ASSERT_TRUE(estimate.estimated);
+  // Half of the target: blocks that are left to scatter fetch 3 to 7% too much.
+  expect_within(estimate.total().dram_reads, run_pattern(pattern, {.threads = 1}, gpu).total().dram_reads, 2.5);
+}
+
 TEST(Caches, RowsThatFitL2StillFitWhenAWindowTakesPartOfEach) {
   const std::string pattern = R"(
     const int N = 416;

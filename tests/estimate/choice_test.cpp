@@ -91,6 +91,16 @@ TEST(Choice, EveryBlockOfATraceIsCounted) {
   EXPECT_EQ(result.total().requests, 16384 * 8 + 8);
 }
 
+void expect_threads_to_change_nothing(const std::string& pattern, SimulationOptions options) {
+  const KernelResult one = run_pattern(pattern, options);
+  options.threads = 3;
+  const KernelResult three = run_pattern(pattern, options);
+  EXPECT_TRUE(one.estimated);
+  EXPECT_EQ(one.total(), three.total());
+  EXPECT_EQ(one.cycles, three.cycles);
+  EXPECT_EQ(one.error_range.dram_traffic, three.error_range.dram_traffic);
+}
+
 TEST(Choice, ThreadsChangeNothing) {
   const std::string pattern = R"(
     const int N = 1000;
@@ -99,14 +109,15 @@ TEST(Choice, ThreadsChangeNothing) {
     int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
     for (int k = 0; k <= y; ++k) a[y][k] * b[k][x];
     c[y][x] = 0;)";
-  SimulationOptions options = estimating(0.05);
-  const KernelResult one = run_pattern(pattern, options);
-  options.threads = 3;
-  const KernelResult three = run_pattern(pattern, options);
-  EXPECT_TRUE(one.estimated);
-  EXPECT_EQ(one.total(), three.total());
-  EXPECT_EQ(one.cycles, three.cycles);
-  EXPECT_EQ(one.error_range.dram_traffic, three.error_range.dram_traffic);
+  expect_threads_to_change_nothing(pattern, estimating(0.05));
+}
+
+TEST(Choice, ThreadsChangeNothingInASampleOfEveryBlock) {
+  const std::string pattern = R"(
+    launch grid(16, 12), block(256);
+    float b[16384][16][32];
+    for (int k = 0; k < 16384; ++k) b[k][blockIdx.x][lane];)";
+  expect_threads_to_change_nothing(pattern, estimating(0.05));
 }
 
 TEST(Choice, ReportsGiveTheShareAndTheRange) {

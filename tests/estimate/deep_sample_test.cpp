@@ -124,6 +124,28 @@ TEST(DeepSample, FewerMissesComeOffTheHitsFirstAndThenOffDram) {
   EXPECT_EQ(with_l1_misses(80).dram_reads, 40);
 }
 
+/// The L1 misses of an estimate that had 400, and ran these of 100 blocks, once a few SMs have shown so many.
+std::uint64_t misses_after(std::uint64_t seen, std::uint64_t wave, const std::vector<sampling::BlockRange>& blocks) {
+  const auto with_misses = [](std::uint64_t misses) {
+    return Traffic{.l1_lookups = 1000, .l1_hits = 1000 - misses, .crossbar_reads = misses};
+  };
+  sampling::Census census{.wave = wave};
+  census.result.launch.grid = {100};
+  const sampling::TripWindow eighth{.trips = 800, .length = 100};
+  sampling::Estimate estimate{.plan = {.blocks = blocks, .loops = {eighth}, .loop_of = {0}}};
+  estimate.result.sites = {{.traffic = with_misses(400)}};
+  mend_l1(census, {.sites = {RealTraffic(with_misses(seen))}}, estimate);
+  return estimate.result.total().crossbar_reads;
+}
+
+TEST(DeepSample, OverrulesASampleOfEveryBlockOnlyByMoreThanChance) {
+  EXPECT_EQ(misses_after(388, 10, {{0, 100}}), 400);
+  EXPECT_EQ(misses_after(360, 10, {{0, 100}}), 360);
+  EXPECT_EQ(misses_after(440, 10, {{0, 100}}), 440);
+  EXPECT_EQ(misses_after(388, 10, {{0, 10}, {50, 10}}), 388);
+  EXPECT_EQ(misses_after(388, 100, {{0, 100}}), 388);  // one wave leaves nothing to chance
+}
+
 TEST(DeepSample, SeesL1FillOverMorePassesThanAWindowHas) {
   const auto workload = load_pattern(R"(
     const int N = 28 << 15;

@@ -1,9 +1,12 @@
 #include "sim/engine/sampling/deep_sample.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 #include "sim/engine/sampling/error_range.hpp"
 #include "sim/engine/sampling/few_sms.hpp"
+#include "sim/engine/sampling/figures.hpp"
 
 namespace warpsim::sampling {
 namespace {
@@ -85,16 +88,23 @@ bool doubts_l1(const Census& census, const Estimate& estimate) {
   return estimate.plan.shortening() > harmless_shortening && std::ranges::any_of(estimate.result.sites, in_question);
 }
 
-void mend_l1(const DeepSample& deep, Estimate& estimate) {
+void mend_l1(const Census& census, const DeepSample& deep, Estimate& estimate) {
+  constexpr double kPercentByChance = 5;
   if (!is_deeper(deep.shortening, estimate)) return;
-  KernelResult& result = estimate.result;
-  const Traffic before = result.total();
+  KernelResult result = estimate.result;
   for (std::size_t index = 0; index < result.sites.size(); ++index) {
     SiteTraffic& entry = result.sites[index];
     if (const std::optional<RealTraffic>& seen = deep.sites[index]; seen && is_cached_in_loop(entry, estimate.plan))
       entry.traffic = with_l1_figures(RealTraffic(entry.traffic), *seen).rounded();
   }
-  widen_by_change(result.error_range, before, result.total());
+  const Traffic before = estimate.result.total(), after = result.total();
+  // The few SMs must guess which blocks meet after the first wave, which a sample of every block has seen.
+  const auto reads = static_cast<double>(before.crossbar_reads);
+  const bool by_chance =
+      estimate.plan.runs_every_block() && !census.is_one_wave() &&
+      Figures::percent(std::abs(static_cast<double>(after.crossbar_reads) - reads), reads) < kPercentByChance;
+  if (!by_chance) estimate.result = std::move(result);
+  widen_by_change(estimate.result.error_range, before, after);
 }
 
 RealTraffic with_l1_figures(RealTraffic traffic, const RealTraffic& seen) {

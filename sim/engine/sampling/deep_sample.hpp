@@ -35,8 +35,8 @@ bool keeps_step(const DeepSample& deep, const Estimate& estimate);
 
 /// Whether L1 serves loops that were shortened so much that a few SMs would do better.
 bool doubts_l1(const Census& census, const Estimate& estimate);
-/// Gives those loops the L1 figures of the few SMs, if they had them twice as long.
-void mend_l1(const DeepSample& deep, Estimate& estimate);
+/// Gives those loops the L1 figures of the few SMs, if they had them twice as long and differ by more than chance.
+void mend_l1(const Census& census, const DeepSample& deep, Estimate& estimate);
 
 /// `traffic` with the L1 figures of `seen`. Blocks that share a line in L1 would otherwise have shared it in L2, so the
 /// reads that come or go are hits there, for as long as there are any.

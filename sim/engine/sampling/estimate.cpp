@@ -150,7 +150,7 @@ class Estimator {
     const double misfit = misfit_of_fetches(gpu_, census_, estimate->result);
     if (misfit == 1) {
       if (const DeepSample* deep = doubts_l1(census_, *estimate) ? deep_sample(*estimate) : nullptr)
-        mend_l1(*deep, *estimate);
+        mend_l1(census_, *deep, *estimate);
       return std::move(estimate->result);
     }
     if (!can_run_again()) return disown(std::move(estimate->result), misfit);

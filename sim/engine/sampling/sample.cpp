@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
 #include "sim/engine/sampling/drift.hpp"
 
@@ -143,7 +144,8 @@ class Sample::Playback final : public Replay {
   std::unique_ptr<BlockStream> open(unsigned sm) override {
     const auto [drift, is_new] = drifts_.try_emplace(sm);
     if (is_new && sample_.plan_.has_idle_blocks) drift->second.leave_to_chance(sm);
-    return std::make_unique<Stream>(sample_, *inner_, sm, drift->second);
+    std::unique_ptr<BlockStream> stream = std::make_unique<Stream>(sample_, *inner_, sm, drift->second);
+    return sample_.steadying_ != nullptr ? sample_.steadying_->steady(std::move(stream), sm) : std::move(stream);
   }
 
  private:
@@ -152,9 +154,10 @@ class Sample::Playback final : public Replay {
   std::map<unsigned, Drift> drifts_;  ///< By SM.
 };
 
-Sample::Sample(const Workload& whole, const Plan& plan)
+Sample::Sample(const Workload& whole, const Plan& plan, Steadying* steadying)
     : whole_(whole),
       plan_(plan),
+      steadying_(steadying),
       sites_(static_cast<std::uint32_t>(whole.launch().sites.size())),
       launch_(whole.launch()) {
   const Launch& launch = whole.launch();

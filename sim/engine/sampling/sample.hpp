@@ -6,6 +6,7 @@
 
 #include "sim/core/workload.hpp"
 #include "sim/engine/sampling/plan.hpp"
+#include "sim/engine/sampling/steadying.hpp"
 
 namespace warpsim::sampling {
 
@@ -19,11 +20,15 @@ struct Label {
 
 class Sample final : public Workload {
  public:
-  /// `whole` and `plan` must outlive it.
-  Sample(const Workload& whole, const Plan& plan);
+  /// The arguments must outlive it. With a `steadying`, it can be replayed only once.
+  Sample(const Workload& whole, const Plan& plan, Steadying* steadying = nullptr);
 
   [[nodiscard]] const Launch& launch() const override { return launch_; }
   [[nodiscard]] std::unique_ptr<Replay> replay() const override;
+
+  void end_epoch(Cycle end) const {
+    if (steadying_ != nullptr) steadying_->end_epoch(end);
+  }
 
   [[nodiscard]] Label label_of(std::uint32_t site) const {
     return {site % sites_, site / sites_ / 2, site / sites_ % 2 != 0};
@@ -39,6 +44,7 @@ class Sample final : public Workload {
 
   const Workload& whole_;
   const Plan& plan_;
+  Steadying* steadying_;
   std::uint32_t sites_;
   Launch launch_;
 };

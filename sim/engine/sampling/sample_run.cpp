@@ -35,6 +35,7 @@ class SampleTap : public L2Tap {
   }
   MemoryLoad end_epoch(Cycle end, std::uint64_t started, const MemoryLoad& load) override {
     run_.starts.note(end, started);
+    sample_.end_epoch(end);
     run_.load += load;
     return load;
   }
@@ -138,7 +139,10 @@ class FewSmsTap final : public SampleTap {
 
 SampleRun run_sample(const ScaleModel& model, const SimulationOptions& options, const Workload& workload,
                      const Plan& plan, L2& l2, ThreadTeam& team) {
-  const Sample sample(workload, plan);
+  Steadying steadying(plan.shortening(), workload.launch().warps_per_block());
+  // Windows of blocks are over before chance has added up.
+  const bool scatters = plan.runs_every_block() && plan.shortens_loops() && !plan.keeps_step;
+  const Sample sample(workload, plan, scatters ? &steadying : nullptr);
   SampleRun run;
   SampleTap tap(model, sample, plan, run, workload.launch().grid.count());
   tap.simulate(model.gpu, options, sample, l2, team);
