@@ -32,7 +32,35 @@ TEST(Drift, ALeadGrowsWithTheWavesLeftOutAndIsGivenOnce) {
   EXPECT_NEAR(drift.take_lead(0, 200, 5), 0.1, 1e-9);
 }
 
-TEST(Drift, ALeadOfWholeBlocksIsNone) { EXPECT_NEAR(two_slots().take_lead(0, 100, 115), 0.3, 1e-9); }
+TEST(Drift, ALeadOfWholeBlocksIsNone) { EXPECT_NEAR(two_slots().take_lead(0, 100, 65), 0.3, 1e-9); }
+
+/// Starts a block in each slot, oldest first, and lets them make so many requests.
+void run_wave(sampling::Drift& drift, const std::vector<std::uint64_t>& requests) {
+  for (unsigned slot = 0; slot < requests.size(); ++slot) {
+    drift.start(slot, 0);
+    drift.count(slot, 0);
+  }
+  for (unsigned slot = 0; slot < requests.size(); ++slot) drift.count(slot, requests[slot]);
+}
+
+sampling::Drift after_first_wave(const std::vector<std::uint64_t>& requests) {
+  sampling::Drift drift;
+  for (std::size_t slot = 0; slot < requests.size(); ++slot) drift.add_slot();
+  run_wave(drift, requests);
+  return drift;
+}
+
+TEST(Drift, OlderBlocksGainOnlyUntilTheSlotsAreEvenlySpaced) {
+  // Each is 2% behind the next older one, and so needs another 23% to be a quarter behind.
+  sampling::Drift drift = after_first_wave({1000, 980, 960, 940});
+  for (unsigned slot = 0; slot < 4; ++slot) EXPECT_NEAR(drift.take_lead(slot, 100, 70), 0.23 * (3 - slot), 1e-9);
+  run_wave(drift, {1000, 750, 500, 250});
+  for (unsigned slot = 0; slot < 4; ++slot) EXPECT_NEAR(drift.take_lead(slot, 200, 1), 0, 1e-9);
+}
+
+TEST(Drift, SpeedsThatDoNotComeFromAgeGoOn) {
+  EXPECT_NEAR(after_first_wave({1010, 990, 990, 1010}).take_lead(0, 100, 115), 0.3, 1e-9);
+}
 
 /// The largest of many slots' leads.
 double widest_lead(sampling::Drift& drift, std::uint64_t resumed_at, double waves) {

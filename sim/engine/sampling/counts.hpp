@@ -38,6 +38,7 @@ class RealTraffic {
 
 /// Throws InputError if it does not fit. An estimate below 0 gives 0.
 std::uint64_t round_count(double count);
+constexpr double real(std::uint64_t count) { return static_cast<double>(count); }
 
 /// What follows from addresses alone, for some blocks, by row of a Ledger. Rows that it lacks are 0.
 class Counts {

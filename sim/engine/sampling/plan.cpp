@@ -18,8 +18,6 @@ constexpr double kTrialBrevity = 4;
 constexpr double kMostShareInWindows = 0.6;
 constexpr std::uint64_t kSmallestWindow = 6, kSmallestEdge = 2;
 
-double real(std::uint64_t count) { return static_cast<double>(count); }
-
 /// A third of the window stands for itself, but no more than `most` trips. Its length and its steady part are whole
 /// periods of the loop, which gives them its mix of alignments.
 void set_edge(TripWindow& window, std::uint64_t most, std::uint64_t alignment) {

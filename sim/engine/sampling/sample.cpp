@@ -30,7 +30,9 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     constexpr double kShareInStep = 0.45;
     const bool late =
         static_cast<double>(range->first) > kShareInStep * static_cast<double>(sample_.whole_.launch().grid.count());
-    const double ahead = late && !plan_.shortens_loops() ? lead_ * static_cast<double>(requests_) : 0;
+    if (!late && !plan_.shortens_loops()) lead_ = 0;
+    drift_.start(slot_, lead_);
+    const double ahead = plan_.shortens_loops() ? 0 : lead_ * static_cast<double>(requests_);
     ahead_.fill(static_cast<std::size_t>(ahead) / sample_.launch_.warps_per_block());
     requests_ = 0;
     places_ = {};
