@@ -122,11 +122,14 @@ UNEVEN = [
     cuda(PRODUCTION, "lower_matmul", "32,128", "32,8", 3, 1024),
 ]
 
+HALVES = ("LOWER_X", "LOWER_K", "UPPER_K")
+
 # Their shared data is just outgrowing L2, so the traffic depends on how soon the blocks drift apart.
 TRIANGLES = [
     *(pattern("matmul", N=size, LOWER_X=1) for size in range(1376, 1761, 64)),
     *(pattern("matmul", N=size, **{half: 1}) for size in (1344, 1440, 1568) for half in ("LOWER_K", "UPPER_K")),
     *(pattern("matmul", N=size, ROWS=rows, UPPER_K=1) for size, rows in ((1536, 360), (1792, 400), (2048, 480))),
+    *(pattern("matmul", N=size, **{half: 1}) for size in (1664, 1856, 2048) for half in HALVES),
 ]
 
 SCALED = [
@@ -275,6 +278,7 @@ HUGE = [
 
 # Long loops over shared data, in launches just too long to get a second sample.
 ONE_SAMPLE = [
+    *(pattern("matmul", N=size) for size in (3584, 4608)),
     pattern("matmul", N=4352, LOWER_X=1),
     pattern("matmul", N=4352, LOWER_K=1),
     pattern("matmul", N=4352, UPPER_K=1),

@@ -27,6 +27,14 @@ constexpr unsigned scatter(std::uint64_t number, unsigned count) {
   return spread(mixed ^ mixed >> 32, count);
 }
 
+/// Other than itself and 1. Numbers at a stride that shares one with a modulus reach only some of its remainders.
+constexpr bool has_factor(unsigned number) {
+  for (unsigned factor = 2; factor <= number / factor; ++factor) {
+    if (number % factor == 0) return true;
+  }
+  return false;
+}
+
 /// 0 or 1, by an XOR of the number's bits, so that regular strides still give both. The lowest bit is among them.
 constexpr unsigned side_of(std::uint64_t number) {
   constexpr std::uint64_t kHashedBits = 0xb5ad'4ece'da1c'a593;

@@ -5,9 +5,7 @@ namespace {
 
 /// 1 for 1.
 unsigned largest_prime_up_to(unsigned number) {
-  for (unsigned factor = 2; factor <= number / factor; ++factor) {
-    if (number % factor == 0) return largest_prime_up_to(number - 1);
-  }
+  while (has_factor(number)) --number;
   return number;
 }
 

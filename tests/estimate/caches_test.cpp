@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "sim/arch/gpu_config.hpp"
+#include "sim/engine/sampling/trial.hpp"
 #include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 
@@ -296,6 +297,13 @@ TEST(Caches, BlocksThatStartTogetherStayAsCloseInShortenedLoops) {
   ASSERT_TRUE(estimate.estimated);
   // Half of the target: blocks that are left to scatter fetch 3 to 7% too much.
   expect_within(estimate.total().dram_reads, run_pattern(pattern, {.threads = 1}, gpu).total().dram_reads, 2.5);
+}
+
+TEST(Caches, AShrunkenL1HasAPrimeNumberOfSetsAndNoMoreData) {
+  L1Spec l1 = small_gpu().l1;
+  sampling::shrink_l1(l1, {.l1_bytes = 128 * kKiB}, 1.0 / 8);
+  EXPECT_EQ(l1.size, 67 * 4 * kLineBytes);  // for 64 of 512
+  EXPECT_EQ(l1.size - l1.reserved, 16 * kKiB);
 }
 
 TEST(Caches, RowsThatFitL2StillFitWhenAWindowTakesPartOfEach) {

@@ -8,6 +8,7 @@
 #include "sim/engine/launch_run.hpp"
 #include "sim/engine/sampling/random.hpp"
 #include "sim/engine/sampling/sample.hpp"
+#include "sim/memory/mixing.hpp"
 
 namespace warpsim::sampling {
 namespace {
@@ -93,6 +94,15 @@ class FirstTouches final : public Observer {
   double l2_lines_ = 0, steady_lookups_ = 0;
 };
 
+/// At least `bytes`, unless `l1` has fewer. A stride that shares a factor with the number of sets would crowd into a
+/// few of them, which it does not in the real L1.
+std::uint64_t with_prime_sets(const L1Spec& l1, std::uint64_t bytes) {
+  const std::uint64_t set = std::uint64_t{l1.line} * l1.ways;
+  auto sets = static_cast<unsigned>(divide_up(bytes, set));
+  while (has_factor(sets)) ++sets;
+  return std::min<std::uint64_t>(sets * set, l1.size);
+}
+
 }  // namespace
 
 void shrink_l1(L1Spec& l1, const Occupancy& occupancy, double share) {
@@ -101,7 +111,7 @@ void shrink_l1(L1Spec& l1, const Occupancy& occupancy, double share) {
     return static_cast<std::uint64_t>(share * static_cast<double>(bytes));
   };
   l1.holds_shared = false;
-  l1.size = scaled(l1.size);
+  l1.size = l1.pooled ? with_prime_sets(l1, scaled(l1.size)) : scaled(l1.size);
   l1.reserved = l1.size - std::min(l1.size, scaled(occupancy.l1_bytes));
 }
 

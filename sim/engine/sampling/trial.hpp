@@ -31,7 +31,7 @@ struct Trial {
   void extrapolate(const Plan& plan);
 };
 
-/// Leaves a `share` of what the launch has of L1, and of its tags.
+/// Leaves a `share` of what the launch has of L1, and about as much of its tags.
 void shrink_l1(L1Spec& l1, const Occupancy& occupancy, double share);
 
 /// `plan` shortens some loop. For `place`, see make_trial().
