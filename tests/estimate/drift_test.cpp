@@ -135,12 +135,11 @@ TEST(Drift, TheTimeToMergeShrinksForAllButTheFirstFourWaves) {
   EXPECT_EQ(merge_cycles(12, {{0, 10}, {60, 10}}), 8);  // its window stands for the later waves
 }
 
-/// From the DRAM reads of the first and the last window, each of 1000 reads from L2.
-bool drifts_slowly(std::uint64_t before, std::uint64_t after) {
-  const auto window = [](std::uint64_t from_dram) {
-    return sampling::RealTraffic({.crossbar_reads = 1000, .dram_reads = from_dram});
-  };
-  return sampling::Estimate{.trend = {.earliest = window(before), .latest = window(after)}}.drifts_slowly();
+/// From the DRAM reads of the first and the last window, of 1000 reads from L2 and of so many.
+bool drifts_slowly(std::uint64_t before, std::uint64_t after, std::uint64_t reads_after = 1000) {
+  const sampling::RealTraffic first({.crossbar_reads = 1000, .dram_reads = before});
+  const sampling::RealTraffic last({.crossbar_reads = reads_after, .dram_reads = after});
+  return sampling::Estimate{.trend = {.earliest = first, .latest = last}}.drifts_slowly();
 }
 
 TEST(Drift, IsSlowIfDramReadsRiseByAThird) {
@@ -152,7 +151,8 @@ TEST(Drift, IsSlowIfDramReadsRiseByAThird) {
 TEST(Drift, IsSlowIfTheOtherReadsFallAsMuch) {
   EXPECT_TRUE(drifts_slowly(700, 800));
   EXPECT_FALSE(drifts_slowly(700, 760));
-  EXPECT_FALSE(drifts_slowly(980, 995));  // they were too few to matter
+  EXPECT_FALSE(drifts_slowly(980, 995));         // they were too few to matter
+  EXPECT_FALSE(drifts_slowly(980, 1095, 1100));  // and it is L1 that misses more
 }
 
 }  // namespace

@@ -49,8 +49,10 @@ bool Estimate::drifts_slowly() const {
   // Where most reads go to DRAM they have little room to rise, and the change shows in the rest.
   const double shared_before = trend.earliest[&Traffic::crossbar_reads] - before;
   const double shared_after = trend.latest[&Traffic::crossbar_reads] - after;
-  return Figures::percent(after - before, before) > kPercentInAgreement &&
-         (after > kRise * before || shared_before > kRise * shared_after);
+  // DRAM reads also rise when L1 misses more, so the rest must have fallen by enough to matter themselves.
+  const double lost = std::min(after - before, shared_before - shared_after);
+  return after > kRise * before ||
+         (shared_before > kRise * shared_after && Figures::percent(lost, before) > kPercentInAgreement);
 }
 
 Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census& census, const Plan& plan,
