@@ -115,7 +115,8 @@ class Estimator {
     if (trusted && !first.hangs_on_step) return first;
 
     const bool stays_estimated = trusted || census_.work > kLongestSecondSample * threshold_;
-    if (stays_estimated && first.hangs_on_step && !first.drifts_slowly()) {
+    // Blocks that work on tiles are as far apart as they will get before an opening ends.
+    if (stays_estimated && first.hangs_on_step && (works_on_tiles(census_.result) || !first.drifts_slowly())) {
       if (auto opening = sample_opening(first, trusted ? threshold_ : second_work())) return opening;
     }
     std::optional<Plan> larger = make_larger_plan(census_, first.plan, second_work());

@@ -42,13 +42,6 @@ Traffic through_l1(const KernelResult& counted) {
   return counted.total_if([](const Site&, const SiteTraffic& entry) { return entry.route == Route::kL1; });
 }
 
-/// Whether it uses shared memory at least as often as L1, however its loads get there.
-bool works_on_tiles(const KernelResult& counted) {
-  const Traffic shared =
-      counted.total_if([](const Site& site, const SiteTraffic&) { return site.space == Space::kShared; });
-  return shared.requests >= through_l1(counted).requests;
-}
-
 /// The lines of a few requests from each warp of an SM, which L1 must hold however short the loops are. Warps that
 /// all read the same data need fewer, since none stays on a line for more trips than it has 16-bit words.
 double bytes_in_flight(const Census& census, const Occupation& data) {
@@ -193,6 +186,12 @@ Trial try_loops(const Gpu& gpu, const SimulationOptions& options, const Workload
 }
 
 }  // namespace
+
+bool works_on_tiles(const KernelResult& counted) {
+  const Traffic shared =
+      counted.total_if([](const Site& site, const SiteTraffic&) { return site.space == Space::kShared; });
+  return shared.requests >= through_l1(counted).requests;
+}
 
 unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& plan) {
   const Launch& launch = census.result.launch;

@@ -40,4 +40,7 @@ unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& p
 ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                             const Census& census, ThreadTeam& team, Plan& plan);
 
+/// Whether it uses shared memory at least as often as L1, however its loads get there.
+bool works_on_tiles(const KernelResult& counted);
+
 }  // namespace warpsim::sampling
