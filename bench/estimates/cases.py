@@ -132,6 +132,11 @@ TRIANGLES = [
     *(pattern("matmul", N=size, **{half: 1}) for size in (1664, 1856, 2048) for half in HALVES),
 ]
 
+HELD_OUT_TRIANGLES = [
+    *(pattern("matmul", N=size, **{half: 1}) for size in (1400, 1500, 1620, 1730, 1900) for half in HALVES),
+    *(cuda(PRODUCTION, "lower_matmul", f"{size // 32},{size // 8}", "32,8", 3, size) for size in (1472, 1600, 1728)),
+]
+
 SCALED = [
     pattern("matmul", N=768),
     pattern("matmul", N=1280),
@@ -306,5 +311,6 @@ GROUPS = {
     "one-sample": Group(ONE_SAMPLE, ["--gpu=h100"], 5),
     "held-out": Group(HELD_OUT, part_of_h100(16), 5 / 16),
     "large-held-out": Group(LARGE_HELD_OUT, ["--gpu=h100"], 5),
+    "held-out-triangles": Group(HELD_OUT_TRIANGLES, part_of_h100(8), 5 / 8),
     "few-waves": Group(FEW_WAVES, ["--gpu=h100"], 5),
 }
