@@ -133,6 +133,7 @@ std::uint64_t misses_after(std::uint64_t seen, std::uint64_t wave, const std::ve
   census.result.launch.grid = {100};
   const sampling::TripWindow eighth{.trips = 800, .length = 100};
   sampling::Estimate estimate{.plan = {.blocks = blocks, .loops = {eighth}, .loop_of = {0}}};
+  estimate.result.launch.sites.resize(1);
   estimate.result.sites = {{.traffic = with_misses(400)}};
   mend_l1(census, {.sites = {RealTraffic(with_misses(seen))}}, estimate);
   return estimate.result.total().crossbar_reads;
