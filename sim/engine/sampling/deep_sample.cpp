@@ -99,10 +99,9 @@ void mend_l1(const Census& census, const DeepSample& deep, Estimate& estimate) {
   }
   const Traffic before = estimate.result.total(), after = result.total();
   // The few SMs must guess which blocks meet after the first wave, which a sample of every block has seen.
-  const auto reads = static_cast<double>(before.crossbar_reads);
-  const bool by_chance =
-      estimate.plan.runs_every_block() && !census.is_one_wave() &&
-      Figures::percent(std::abs(static_cast<double>(after.crossbar_reads) - reads), reads) < kPercentByChance;
+  const double reads = real(before.crossbar_reads);
+  const double change = Figures::percent(std::abs(real(after.crossbar_reads) - reads), reads);
+  const bool by_chance = estimate.plan.runs_every_block() && !census.is_one_wave() && change < kPercentByChance;
   if (!by_chance) estimate.result = std::move(result);
   widen_by_change(estimate.result.error_range, before, after);
 }

@@ -6,6 +6,8 @@
 #include <numeric>
 #include <utility>
 
+#include "sim/engine/sampling/counts.hpp"
+
 namespace warpsim::sampling {
 namespace {
 
@@ -30,7 +32,7 @@ class Steadying::Stream final : public BlockStream {
   void advance(unsigned warp, Burst& burst) override {
     if (live_warps_ == 0) return linger(burst);
     inner_->advance(warp, burst);
-    life_.requests += static_cast<double>(burst.requests().size());
+    life_.requests += real(burst.requests().size());
     if (burst.stop != Stop::kExit || --live_warps_ > 0) return;
     if (life_.requests == 0 || now_.epochs - since_.epochs < kFewestEpochs) return;
     life_.cycles = take_elapsed();
@@ -45,7 +47,7 @@ class Steadying::Stream final : public BlockStream {
   void linger_for(double cycles) { due_ += cycles; }
 
  private:
-  double take_elapsed() { return static_cast<double>(now_.cycles - std::exchange(since_, now_).cycles); }
+  double take_elapsed() { return real(now_.cycles - std::exchange(since_, now_).cycles); }
 
   void linger(Burst& burst) {
     owed_ -= take_elapsed();
