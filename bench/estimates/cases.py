@@ -281,7 +281,7 @@ HUGE = [
     pattern("region", N=65536, TRANSPOSE=1),
 ]
 
-# Long loops over shared data, in launches just too long to get a second sample.
+# Long loops over shared data, in launches too long to get a second sample.
 ONE_SAMPLE = [
     *(pattern("matmul", N=size) for size in (3584, 4608)),
     pattern("matmul", N=4352, LOWER_X=1),
