@@ -1,6 +1,7 @@
 // Counts everything about a launch that follows from its addresses, without simulating it.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <vector>
 
@@ -23,6 +24,8 @@ struct Census {
   [[nodiscard]] double busy_share() const {
     return work / static_cast<double>(result.launch.grid.count()) / busiest_block;
   }
+  /// Of the blocks, if the others are idle. A sample that followed a much sparser grid would spend its time on those.
+  [[nodiscard]] double working_share() const { return std::max(busy_share(), 0.25); }
   [[nodiscard]] bool blocks_are_even() const { return busy_share() >= 0.9; }
   [[nodiscard]] bool is_one_wave() const { return result.launch.grid.count() <= wave; }
 };

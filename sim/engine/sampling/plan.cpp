@@ -5,124 +5,15 @@
 #include <cmath>
 
 #include "sim/engine/sampling/census.hpp"
-#include "sim/engine/sampling/work.hpp"
+#include "sim/engine/sampling/loop_planner.hpp"
 
 namespace warpsim::sampling {
 namespace {
 
-/// Blocks that live much less than this drift out of step sooner than long ones do, and then share less in L2.
-constexpr double kLeastWarpWork = 1000, kLeastTrips = 16;
 /// A trial only has to show how the data grows.
 constexpr double kTrialBrevity = 4;
 /// Of the grid. Beyond it, every block runs.
 constexpr double kMostShareInWindows = 0.6;
-constexpr std::uint64_t kSmallestWindow = 6, kSmallestEdge = 2;
-
-/// A third of the window stands for itself, but no more than `most` trips. Its length and its steady part are whole
-/// periods of the loop, which gives them its mix of alignments.
-void set_edge(TripWindow& window, std::uint64_t most, std::uint64_t alignment) {
-  window.steady = window.length - round_up(std::max(std::min(window.length / 3, most), kSmallestEdge), alignment);
-  window.late = window.leads ? window.steady / 2 / alignment * alignment : 0;
-}
-
-void set_place(TripWindow& window, double place, std::uint64_t alignment) {
-  window.place = place;
-  window.offset = static_cast<std::uint64_t>(place * real(window.trips - window.length)) / alignment * alignment;
-}
-
-void set_length(TripWindow& window, std::uint64_t length, std::uint64_t alignment) {
-  window.length = length;
-  set_place(window, window.place, alignment);
-  set_edge(window, length, alignment);
-}
-
-void lengthen(TripWindow& window, double factor, std::uint64_t alignment) {
-  const auto wanted = static_cast<std::uint64_t>(std::min(factor * real(window.length), real(window.trips) / 2));
-  set_length(window, std::max(window.length, wanted / alignment * alignment), alignment);
-}
-
-/// Of the blocks, if the others are idle. A sample that followed a much sparser grid would spend its time on those.
-double working_share(const Census& census) { return std::max(census.busy_share(), 0.25); }
-
-class LoopPlanner {
- public:
-  explicit LoopPlanner(const Census& census) : census_(census), loops_(census.outline.loops), work_(loops_.size()) {
-    std::vector<Traffic> by_site(census.result.launch.sites.size());
-    for (const SiteTraffic& entry : census.result.sites) by_site[entry.site] += entry.traffic;
-    for (std::size_t loop = 0; loop < loops_.size(); ++loop) {
-      for (const std::uint32_t site : loops_[loop].sites) {
-        work_[loop] += work_of(real(by_site[site].instructions), real(by_site[site].lines));
-      }
-    }
-  }
-
-  /// Shortens one loop of each nest by up to `wanted`, and returns the work that this saves.
-  double shorten(double wanted, Plan& plan) const {
-    double saved = 0, in_loops = 0;
-    for (const unsigned loop : choose(wanted)) {
-      in_loops += work_[loop];
-      const TripWindow& window = plan.loops[loop].emplace(window_for(loop, wanted));
-      for (const std::uint32_t site : loops_[loop].sites) plan.loop_of[site] = loop;
-      saved += work_[loop] * (1 - 1 / window.shortening());
-    }
-    plan.has_idle_blocks = !census_.blocks_are_even() && in_loops > census_.work / 2 && !plan.shortens_uneven_loops();
-    return saved;
-  }
-
-  /// Long enough to start and to settle, and to leave a warp enough work if every loop keeps the same share.
-  [[nodiscard]] std::uint64_t shortest_window(unsigned loop, double brevity = 1) const {
-    const std::uint64_t period = loops_[loop].period;
-    const double working = uneven(loop) || census_.blocks_are_even() ? 1 : working_share(census_);
-    const double share = std::min(1.0, kLeastWarpWork * working * real(census_.result.warps) / census_.work);
-    const double wanted = std::max(kLeastTrips, share * real(trips(loop))) / brevity;
-    // The shorter visits of an uneven loop need some periods too.
-    const std::uint64_t least = (uneven(loop) ? 4 : 1) * std::max(kSmallestWindow, 2 * period);
-    return round_up(std::max(least, static_cast<std::uint64_t>(wanted)), period);
-  }
-
- private:
-  [[nodiscard]] std::uint64_t trips(unsigned loop) const { return census_.extremes.trips[loop].high; }
-  [[nodiscard]] bool uneven(unsigned loop) const { return census_.extremes.trips[loop].low < trips(loop) * 19 / 20; }
-
-  [[nodiscard]] double most_shortening(unsigned loop) const {
-    return work_[loop] > 0 ? real(trips(loop)) / real(shortest_window(loop)) : 0;
-  }
-
-  /// A loop is taken unless shortening those inside it saves more.
-  [[nodiscard]] std::vector<unsigned> choose(double wanted) const {
-    constexpr double kLeastShortening = 1.5;
-    std::vector<double> saved_inside(loops_.size());
-    std::vector<bool> best(loops_.size());
-    for (auto loop = static_cast<unsigned>(loops_.size()); loop-- > 0;) {
-      const double shortening = std::min(wanted, most_shortening(loop));
-      const double saved = shortening < kLeastShortening ? 0 : work_[loop] * (1 - 1 / shortening);
-      best[loop] = saved > 0 && saved >= saved_inside[loop] * (1 - 1e-9);
-      if (const auto outer = loops_[loop].outer) saved_inside[*outer] += std::max(saved, saved_inside[loop]);
-    }
-    std::vector<unsigned> chosen;
-    std::vector<bool> covered(loops_.size());
-    for (unsigned loop = 0; loop < loops_.size(); ++loop) {
-      const bool inside = loops_[loop].outer && covered[*loops_[loop].outer];
-      if (best[loop] && !inside) chosen.push_back(loop);
-      covered[loop] = best[loop] || inside;
-    }
-    return chosen;
-  }
-
-  [[nodiscard]] TripWindow window_for(unsigned loop, double wanted) const {
-    const std::uint64_t alignment = loops_[loop].period;
-    const auto kept = static_cast<std::uint64_t>(real(trips(loop)) / wanted);
-    TripWindow window{.trips = round_up(trips(loop), alignment), .uneven = uneven(loop)};
-    window.leads = !window.uneven && census_.result.launch.grid.count() <= kWavesInStep * census_.wave;
-    if (window.leads) window.place = 0;
-    set_length(window, std::max(shortest_window(loop), kept / alignment * alignment), alignment);
-    return window;
-  }
-
-  const Census& census_;
-  const std::vector<CountedLoop>& loops_;
-  std::vector<double> work_;
-};
 
 /// Up to `blocks`, and a power of two of the grid's layers or rows if it holds any: what caches do repeats with those.
 std::uint64_t whole_rows(std::uint64_t blocks, Dim3 grid) {
@@ -174,7 +65,7 @@ std::vector<BlockRange> block_windows(Dim3 grid, std::uint64_t wave, double affo
 
 /// The stretch of the grid that fills the GPU with blocks that work.
 std::uint64_t working_wave(const Census& census, const Plan& plan) {
-  return plan.has_idle_blocks ? round_count(real(census.wave) / working_share(census)) : census.wave;
+  return plan.has_idle_blocks ? round_count(real(census.wave) / census.working_share()) : census.wave;
 }
 
 Plan whole_loops(const Census& census) {
@@ -186,20 +77,6 @@ Plan whole_loops(const Census& census) {
 }
 
 }  // namespace
-
-TripWindow TripWindow::in_visit(std::uint64_t last_trip) const {
-  if (!uneven) return *this;
-  const auto scaled = [&](std::uint64_t count) { return round_count(real(count) * real(last_trip) / real(trips)); };
-  const std::uint64_t edge = std::max(scaled(length - steady), kSmallestEdge);
-  TripWindow window = *this;
-  window.length = std::max(scaled(length), edge + 1);
-  window.steady = window.length - edge;
-  // The last trip cannot be skipped, and is in no window.
-  window.trips = std::max(last_trip, window.length);
-  set_place(window, place, 1);
-  ++window.trips;
-  return window;
-}
 
 bool Plan::shortens_loops() const {
   return std::ranges::any_of(loops, [](const auto& window) { return window.has_value(); });
@@ -296,7 +173,7 @@ std::optional<Plan> make_opening(const Census& census, double work, double most_
 
 void lengthen_loops(const Census& census, double factor, Plan& plan) {
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
-    if (plan.loops[loop]) lengthen(*plan.loops[loop], factor, census.outline.loops[loop].period);
+    if (plan.loops[loop]) plan.loops[loop]->lengthen(factor, census.outline.loops[loop].period);
   }
 }
 
@@ -304,7 +181,7 @@ void weigh_trips_evenly(const Census& census, Plan& plan) {
   constexpr std::uint64_t kMostEdgeTrips = 6;
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (std::optional<TripWindow>& window = plan.loops[loop])
-      set_edge(*window, kMostEdgeTrips, census.outline.loops[loop].period);
+      window->set_edge(kMostEdgeTrips, census.outline.loops[loop].period);
   }
 }
 
@@ -315,7 +192,7 @@ Plan make_trial(const Census& census, Plan plan, double place) {
   const LoopPlanner planner(census);
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (plan.loops[loop])
-      set_length(*plan.loops[loop], planner.shortest_window(loop, kTrialBrevity), census.outline.loops[loop].period);
+      plan.loops[loop]->set_length(planner.shortest_window(loop, kTrialBrevity), census.outline.loops[loop].period);
   }
   return plan;
 }
@@ -331,7 +208,7 @@ Plan middle_block(const Census& census, Plan plan) {
 void line_up(const Census& census, bool with_end, Plan& plan) {
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (std::optional<TripWindow>& window = plan.loops[loop]; window && window->uneven)
-      set_place(*window, with_end ? 1 : 0, census.outline.loops[loop].period);
+      window->set_place(with_end ? 1 : 0, census.outline.loops[loop].period);
   }
 }
 
@@ -339,7 +216,7 @@ Plan move_windows(const Census& census, Plan plan, double place) {
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (!plan.loops[loop]) continue;
     plan.loops[loop]->leads = false;
-    set_place(*plan.loops[loop], place, census.outline.loops[loop].period);
+    plan.loops[loop]->set_place(place, census.outline.loops[loop].period);
   }
   return plan;
 }
@@ -350,7 +227,7 @@ Plan warm_up_for(const Census& census, Plan plan, double trips, double most) {
     TripWindow& window = *plan.loops[loop];
     const double factor = std::min(trips / real(window.warm_up()), most);
     if (factor <= window.shortening() / 2) {
-      lengthen(window, factor, census.outline.loops[loop].period);
+      window.lengthen(factor, census.outline.loops[loop].period);
     } else {
       plan.loops[loop].reset();
       std::ranges::replace(plan.loop_of, loop, std::nullopt);
