@@ -21,6 +21,8 @@ struct CountedLoop {
   std::vector<std::uint32_t> sites;  ///< Those of its inner loops included.
   std::optional<unsigned> outer;     ///< The nearest counted loop around it.
   unsigned period = 1;               ///< Trips after which its addresses have the same place in their lines again.
+  /// Whether an address moves on by less than a line in each trip, so that only some trips of a period use new data.
+  bool creeps = false;
 };
 
 struct Outline {

@@ -22,6 +22,7 @@ sampling::Census one_loop(unsigned period = 1) {
   census.result.launch.sites.emplace_back();
   census.result.sites.push_back({.traffic = {.instructions = kTrips * kBlocks}});
   census.extremes.trips.push_back({kTrips, kTrips});
+  census.extremes.visits.push_back(1);
   return census;
 }
 

@@ -6,6 +6,7 @@
 
 #include "sim/engine/sampling/error_range.hpp"
 #include "sim/engine/sampling/figures.hpp"
+#include "sim/engine/sampling/refetches.hpp"
 
 namespace warpsim::sampling {
 namespace {
@@ -38,10 +39,7 @@ bool shares_in_l2(const Traffic& whole, double fetches) {
 
 }  // namespace
 
-bool Estimate::windows_agree() const {
-  return spread.hit_rates <= kPointsInAgreement &&
-         std::max(spread.l2_traffic, spread.dram_traffic) <= kPercentInAgreement;
-}
+bool Estimate::windows_agree() const { return is_small(spread); }
 
 bool Estimate::drifts_slowly() const {
   constexpr double kRise = 4.0 / 3;
@@ -62,6 +60,7 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
   for (std::size_t index = 0; index < result.sites.size(); ++index) {
     result.sites[index].traffic = estimate.sites[index].rounded();
   }
+  if (plan.rounds.leaves_some_out()) fetch_once_what_fits(gpu, census, result);
   result.dirty_sectors_left = round_count(estimate.dirty_left);
   result.background = background_of(gpu, run, estimate, options.keep_l2);
 
@@ -83,6 +82,7 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
           .plan = plan,
           .model = model,
           .scatter = run.starts.scatter(plan, census.wave, 1),
+          .speeds = run.speeds,
           .fates = {.unmerged = ratio(whole.l2_reads, whole.crossbar_reads),
                     .missing = ratio(run.load.read_misses, run.load.reads),
                     .dram_sectors = ratio(run.load.dram_sectors, run.load.reads + run.load.writes)},

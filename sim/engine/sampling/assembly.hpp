@@ -11,6 +11,7 @@ struct Estimate {
   Plan plan;
   ScaleModel model;
   std::optional<double> scatter;  ///< See Starts.
+  WarpSpeeds speeds;              ///< See SampleRun.
   PacketFates fates;
   ErrorRange spread;
   Trend trend;

@@ -72,7 +72,13 @@ void BlockCounter::take(unsigned warp, const Burst& burst) {
       extremes_.addresses[request.site].include(request.address(lane));
   }
   effort_ += 1 + static_cast<double>(requests.size()) + instructions / kInstructionsPerUnit;
-  if (effort_ - effort_before_block_ > most_effort) throw TooLong{};
+  if (effort_ - effort_before_block_ > most_effort) give_up();
+}
+
+void BlockCounter::give_up() {
+  settle();
+  for (std::vector<Stretch>& stretches : stretches_) std::ranges::fill(stretches, Stretch{});
+  throw TooLong{};
 }
 
 void BlockCounter::settle() {

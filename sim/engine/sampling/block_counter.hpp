@@ -76,6 +76,8 @@ class BlockCounter final : private LoopGuide {
   bool run_warp(unsigned warp);
   /// Counts the part of the burst that is new.
   void take(unsigned warp, const Burst& burst);
+  /// In the middle of a block, but ready for the next.
+  [[noreturn]] void give_up();
   /// Moves the tally into `counts_`.
   void settle();
 

@@ -104,8 +104,15 @@ class CensusTaker {
     for (const LoopDetail detail : kLoopDetails) {
       const double before = counter().effort();
       counter().detail = detail;
-      std::ranges::transform(witnesses, tried.emplace_back().begin(),
-                             [&](std::uint64_t block) { return counter().count(block); });
+      try {
+        std::array<Counts, witnesses.size()> counts;
+        std::ranges::transform(witnesses, counts.begin(), [&](std::uint64_t block) { return counter().count(block); });
+        tried.push_back(std::move(counts));
+      } catch (const BlockCounter::TooLong&) {
+        // In a nest, the effort grows with each level.
+        if (tried.size() < 2) throw;
+        break;
+      }
       if (tried.size() > 2 && (counter().effort() - before) / witnesses.size() > effort / kFewestBlocks) break;
     }
 

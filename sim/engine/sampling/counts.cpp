@@ -29,6 +29,12 @@ Traffic round_fields(const std::array<double, kSize>& fields) {
 
 }  // namespace
 
+void scale_read_misses(RealTraffic& traffic, double share) {
+  for (const auto field : {&Traffic::fabric_reads, &Traffic::fabric_read_hits, &Traffic::dram_reads,
+                           &Traffic::dram_fills, &Traffic::system_reads})
+    traffic[field] *= share;
+}
+
 std::uint64_t round_count(double count) {
   // With room left for the metrics to turn sectors into bytes and to add them up.
   constexpr double kLargest = 0x1p57;

@@ -36,6 +36,9 @@ class RealTraffic {
   std::array<double, kFields> fields_{};
 };
 
+/// Keeps this `share` of what follows from reads that miss in L2.
+void scale_read_misses(RealTraffic& traffic, double share);
+
 /// Throws InputError if it does not fit. An estimate below 0 gives 0.
 std::uint64_t round_count(double count);
 constexpr double real(std::uint64_t count) { return static_cast<double>(count); }

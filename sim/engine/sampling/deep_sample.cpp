@@ -14,7 +14,16 @@ namespace {
 /// Waves that are made to start together cannot stand for more scatter than this.
 constexpr double kMostScatterInStep = 0.25;
 
-bool is_deeper(double shortening, const Estimate& estimate) { return 2 * shortening <= estimate.plan.shortening(); }
+bool is_deeper(double shortening, const Estimate& estimate) {
+  return estimate.plan.leads || 2 * shortening <= estimate.plan.shortening();
+}
+
+bool shortens_other_loops(const Plan& plan, const Plan& first) {
+  for (std::size_t loop = 0; loop < plan.loops.size(); ++loop) {
+    if (plan.loops[loop] && !first.loops[loop]) return true;
+  }
+  return false;
+}
 
 /// Two, for two cores to share, but an eighth of the GPU at most.
 unsigned count_sms(const Gpu& gpu, double share) {
@@ -23,7 +32,7 @@ unsigned count_sms(const Gpu& gpu, double share) {
 }
 
 bool is_cached_in_loop(const SiteTraffic& entry, const Plan& plan) {
-  return plan.loop_of[entry.site] && entry.traffic.l1_lookups > 0;
+  return (plan.loop_of[entry.site] || plan.rounds.holds(entry.site)) && entry.traffic.l1_lookups > 0;
 }
 
 /// In a grid of one wave, each SM keeps its blocks, and their addresses can suit its L1 better or worse than most. That
@@ -51,17 +60,23 @@ std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptio
   const unsigned sms = count_sms(gpu, budget.usual / census.work);
   const double for_each = blocks_for_each(gpu, sms, census.result.launch.grid.count());
   Plan plan = make_deep_plan(census, budget.most * for_each);
+  if (estimate.plan.rounds.leaves_some_out() || shortens_other_loops(plan, estimate.plan))
+    plan = make_deep_plan_of_rounds(census, budget.most * for_each);
   if (!is_deeper(plan.shortening(), estimate)) return std::nullopt;
 
-  const auto run_few = [&](ScaleModel model, const Plan& followed) {
-    model.gpu.l2 = gpu.l2;  // Its size sets the length of the epochs.
-    return run_on_few_sms(model, options, workload, followed, sms, estimate.fates, team);
+  const auto run_few = [&](ScaleModel scaled, const Plan& followed) {
+    scaled.gpu.l2 = gpu.l2;  // Its size sets the length of the epochs.
+    return run_on_few_sms(scaled, options, workload, followed, sms, estimate.fates, team);
   };
-  const SampleRun run = run_few(make_scale_model(gpu, options, workload, census, team, plan), plan);
+  // Its trial has one round, even if the few SMs can run them all.
+  Rounds rounds = std::exchange(plan.rounds, estimate.plan.rounds);
+  const ScaleModel model = make_scale_model(gpu, options, workload, census, team, plan);
+  plan.rounds = std::move(rounds);
+  const SampleRun run = run_few(model, plan);
   DeepSample deep{.shortening = plan.shortening()};
   if (sms > 1) deep.scatter = run.starts.scatter(plan, census.wave / gpu.sm.count * sms, for_each);
   Extrapolation whole = extrapolate(gpu, census, plan, run);
-  if (census.is_one_wave())
+  if (census.is_one_wave() && !estimate.plan.leads)
     allow_for_choice(estimate.result, extrapolate(gpu, census, estimate.plan, run_few(estimate.model, estimate.plan)),
                      whole);
   for (std::size_t index = 0; index < whole.sites.size(); ++index) {
@@ -85,7 +100,10 @@ bool doubts_l1(const Census& census, const Estimate& estimate) {
   // After the first wave, chance decides which blocks meet on the few SMs, and is worth a few per cent of their misses.
   const double harmless_shortening = census.is_one_wave() ? 1 : 3.5;
   const auto in_question = [&](const SiteTraffic& entry) { return is_cached_in_loop(entry, estimate.plan); };
-  return estimate.plan.shortening() > harmless_shortening && std::ranges::any_of(estimate.result.sites, in_question);
+  // Leads part the warps that sharing lines in L1 would have kept together, which blocks that work on tiles do not.
+  const bool in_doubt =
+      estimate.plan.leads ? !works_on_tiles(census.result) : estimate.plan.shortening() > harmless_shortening;
+  return in_doubt && std::ranges::any_of(estimate.result.sites, in_question);
 }
 
 void mend_l1(const Census& census, const DeepSample& deep, Estimate& estimate) {
@@ -95,7 +113,7 @@ void mend_l1(const Census& census, const DeepSample& deep, Estimate& estimate) {
   for (std::size_t index = 0; index < result.sites.size(); ++index) {
     SiteTraffic& entry = result.sites[index];
     if (const std::optional<RealTraffic>& seen = deep.sites[index]; seen && is_cached_in_loop(entry, estimate.plan))
-      entry.traffic = with_l1_figures(RealTraffic(entry.traffic), *seen).rounded();
+      entry.traffic = with_l1_figures(RealTraffic(entry.traffic), *seen, estimate.plan.leads.has_value()).rounded();
   }
   const Traffic before = estimate.result.total(), after = result.total();
   // The few SMs must guess which blocks meet after the first wave, which a sample of every block has seen.
@@ -103,26 +121,24 @@ void mend_l1(const Census& census, const DeepSample& deep, Estimate& estimate) {
   const double change = Figures::percent(std::abs(real(after.crossbar_reads) - reads), reads);
   const bool by_chance = estimate.plan.runs_every_block() && !census.is_one_wave() && change < kPercentByChance;
   if (!by_chance) estimate.result = std::move(result);
-  widen_by_change(estimate.result.error_range, before, after);
+  widen_by_change(estimate.result.error_range, before, after, estimate.plan.leads ? kWholeChange : kHalfChange);
 }
 
-RealTraffic with_l1_figures(RealTraffic traffic, const RealTraffic& seen) {
+RealTraffic with_l1_figures(RealTraffic traffic, const RealTraffic& seen, bool far_apart) {
   const auto share = [&](RealTraffic::Field part, RealTraffic::Field whole) {
     return traffic[whole] > 0 ? traffic[part] / traffic[whole] : 1;
   };
   const double reads = seen[&Traffic::crossbar_reads] * share(&Traffic::l2_reads, &Traffic::crossbar_reads);
   const double requests = reads * share(&Traffic::l2_read_requests, &Traffic::l2_reads);
   const double misses = traffic[&Traffic::l2_reads] - traffic[&Traffic::l2_read_hits];
-  if (misses > reads) {
-    for (const auto field : {&Traffic::fabric_reads, &Traffic::fabric_read_hits, &Traffic::dram_reads,
-                             &Traffic::dram_fills, &Traffic::system_reads})
-      traffic[field] *= reads / misses;
-  }
+  const double kept_share = far_apart ? std::min(1.0, reads / std::max(traffic[&Traffic::l2_reads], 1.0)) : 1;
+  const double kept = std::min(kept_share * misses, reads);
+  if (kept < misses) scale_read_misses(traffic, kept / misses);
   for (const auto field : {&Traffic::l1_lookups, &Traffic::l1_hits, &Traffic::crossbar_reads})
     traffic[field] = seen[field];
   traffic[&Traffic::l2_read_requests] = requests;
   traffic[&Traffic::l2_reads] = reads;
-  traffic[&Traffic::l2_read_hits] = std::max(reads - misses, 0.0);
+  traffic[&Traffic::l2_read_hits] = reads - kept;
   traffic[&Traffic::l2_neighbour_hits] = std::min(
       traffic[&Traffic::l2_neighbour_hits], traffic[&Traffic::l2_read_hits] + traffic[&Traffic::fabric_read_hits]);
   return traffic;

@@ -23,7 +23,7 @@ struct DeepBudget {
   double most = 0;   ///< Work that the fewest may take.
 };
 
-/// Empty if its loops would not be twice as long as the `estimate`'s.
+/// Empty if its loops would not be twice as long as the `estimate`'s, unless that has leads.
 std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                                            const Census& census, const Estimate& estimate, DeepBudget budget,
                                            ThreadTeam& team);
@@ -39,7 +39,8 @@ bool doubts_l1(const Census& census, const Estimate& estimate);
 void mend_l1(const Census& census, const DeepSample& deep, Estimate& estimate);
 
 /// `traffic` with the L1 figures of `seen`. Blocks that share a line in L1 would otherwise have shared it in L2, so the
-/// reads that come or go are hits there, for as long as there are any.
-RealTraffic with_l1_figures(RealTraffic traffic, const RealTraffic& seen);
+/// reads that come or go are hits there, for as long as there are any. If warps were put `far_apart`, the
+/// reads that go had fared like the others.
+RealTraffic with_l1_figures(RealTraffic traffic, const RealTraffic& seen, bool far_apart = false);
 
 }  // namespace warpsim::sampling

@@ -37,12 +37,16 @@ ErrorRange allowance_for(const Plan& plan, const ScaleModel& model, std::uint64_
   const double dram_reads = std::max(total[&Traffic::dram_reads], 1.0);
   const double refetched = model.shrunken_bytes > 0 ? dram_reads - model.shrunken_bytes / kSectorBytes : 0;
   const double doubtful_reads = kShareOfRefetches * reuse * std::max(refetched, 0.0);
+  // Warps that finish each other's lines can be many rounds apart, though a sample is too short to show them part.
+  const double merged_writes = total[&Traffic::l2_writes] - total[&Traffic::dram_writes];
+  const double doubtful_writes =
+      plan.rounds.leaves_some_out() ? std::clamp(merged_writes, 0.0, 2 * figures.dram_sectors) : 0;
   return {.hit_rates = kAlways.hit_rates + kShareOfL1Hits * l1_rate + l1_misses * (1 - l1_rate / 100) +
                        l2_weight * kL2Points * reuse + (100 - figures.l2_hit_rate) * doubtful_reads / dram_reads,
           .l2_traffic = kAlways.l2_traffic + std::max(l1_misses, merged) +
                         weight * kL1Points * l1_hits / (reads + total[&Traffic::crossbar_writes]),
           .dram_traffic = kAlways.dram_traffic + l2_weight * kDramPercent * reuse +
-                          Figures::percent(doubtful_reads, figures.dram_sectors)};
+                          Figures::percent(doubtful_reads + doubtful_writes, figures.dram_sectors)};
 }
 
 }  // namespace
@@ -83,17 +87,25 @@ ErrorRange error_range_of(const Census& census, const Plan& plan, const ScaleMod
           .dram_traffic = counts + allowance.dram_traffic + spread.dram_traffic + unseen(best.dram_sectors)};
 }
 
+bool is_small(const ErrorRange& gap) {
+  return gap.hit_rates <= kPointsInAgreement && std::max(gap.l2_traffic, gap.dram_traffic) <= kPercentInAgreement;
+}
+
+bool agree(const Traffic& one, const Traffic& other) {
+  return is_small(gap_between(Figures(RealTraffic(one)), Figures(RealTraffic(other))));
+}
+
 void widen_by_misfit(ErrorRange& range, double times) {
   range.hit_rates = 100;
   range.l2_traffic += 100 * times;
   range.dram_traffic += 100 * times;
 }
 
-void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after) {
+void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after, double share) {
   const ErrorRange gap = gap_between(Figures(RealTraffic(before)), Figures(RealTraffic(after)));
-  range.hit_rates = std::min(100.0, range.hit_rates + gap.hit_rates / 2);
-  range.l2_traffic += gap.l2_traffic / 2;
-  range.dram_traffic += gap.dram_traffic / 2;
+  range.hit_rates = std::min(100.0, range.hit_rates + share * gap.hit_rates);
+  range.l2_traffic += share * gap.l2_traffic;
+  range.dram_traffic += share * gap.dram_traffic;
 }
 
 }  // namespace warpsim::sampling

@@ -14,10 +14,16 @@ ErrorRange spread_of_windows(const Gpu& gpu, const Census& census, const Plan& p
 ErrorRange error_range_of(const Census& census, const Plan& plan, const ScaleModel& model,
                           const Extrapolation& estimate, const ErrorRange& spread);
 
-/// An estimate that moved when its sample grew may have further to go.
-void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after);
+/// An estimate that moved when its sample grew may have further to go. Where either sample can be the better one, the
+/// range takes in the whole change.
+inline constexpr double kHalfChange = 0.5, kWholeChange = 1;
+void widen_by_change(ErrorRange& range, const Traffic& before, const Traffic& after, double share = kHalfChange);
 
 /// See probe.hpp.
 void widen_by_misfit(ErrorRange& range, double times);
+
+/// Whether a `gap` between estimates is within what they aim at.
+bool is_small(const ErrorRange& gap);
+bool agree(const Traffic& one, const Traffic& other);
 
 }  // namespace warpsim::sampling

@@ -51,7 +51,9 @@ class Estimator {
 
     const std::optional<Plan> whole = make_plan(census_, work, kWindows, Loops::kWhole);
     const double share = whole ? static_cast<double>(whole->blocks_kept()) / static_cast<double>(blocks_) : 1;
-    if (too_long(share * census_.work)) return disown(follow(*plan, model).result, misfit);
+    if (too_long(share * census_.work))
+      return disown((plan->rounds.leaves_some_out() ? *sample_rounds(*plan, model) : follow(*plan, model)).result,
+                    misfit);
     return whole ? finish(sample(*whole, full_scale(gpu_, workload_.launch()))) : std::nullopt;
   }
 
@@ -63,16 +65,21 @@ class Estimator {
     return std::min(kSecondSampleShare * census_.work, kLongestSecondSample * threshold_);
   }
   void empty_l2() { l2_ = std::make_unique<L2>(gpu_); }
+  std::nullopt_t leave_whole() {
+    empty_l2();
+    return std::nullopt;
+  }
 
   Estimate follow(const Plan& plan, const ScaleModel& model) {
-    std::unique_ptr<L2> shrunken;
-    if (model.l2_scale != 1) {
+    // Rounds are sampled twice, which could not both start from the launch's L2.
+    std::unique_ptr<L2> own;
+    if (model.l2_scale != 1 || plan.rounds.leaves_some_out()) {
       empty_l2();
-      shrunken = std::make_unique<L2>(model.gpu);
+      own = std::make_unique<L2>(model.gpu);
     }
-    const SampleRun run = run_sample(model, options_, workload_, plan, shrunken ? *shrunken : *l2_, team_);
+    const SampleRun run = run_sample(model, options_, workload_, plan, own ? *own : *l2_, team_);
     Estimate estimate = assemble(gpu_, options_, census_, plan, model, run);
-    if (shrunken && options_.keep_l2)
+    if (own && options_.keep_l2)
       estimate.result.launch.notes.emplace_back("This estimate starts with L2 empty, and leaves it empty.");
     return estimate;
   }
@@ -93,6 +100,21 @@ class Estimator {
     return deep_ ? &*deep_ : nullptr;
   }
 
+  /// Follows a plan that leaves out rounds: with its warps together, which shows their speeds, and then with each where
+  /// that would have brought it. If the two differ, the traffic depends on which warps stay together, and a larger
+  /// sample would tell that no better.
+  std::optional<Estimate> sample_rounds(Plan plan, const ScaleModel& model) {
+    plan.watches_speeds = true;
+    const Estimate together = follow(plan, model);
+    plan.watches_speeds = false;
+    set_leads(census_, together.speeds, plan);
+    Estimate apart = follow(plan, model);
+    widen_by_change(apart.result.error_range, together.result.total(), apart.result.total(), kWholeChange);
+    const bool trusted = apart.windows_agree() && agree(together.result.total(), apart.result.total());
+    if (!trusted && can_run_again()) return std::nullopt;
+    return apart;
+  }
+
   /// Follows the plan, and again in step if its blocks drift apart only because their loops are short.
   Estimate follow_first(Plan plan, const ScaleModel& model) {
     Estimate first = follow(plan, model);
@@ -106,6 +128,7 @@ class Estimator {
 
   /// Follows the plan, and then a larger one if that is called for.
   std::optional<Estimate> sample(const Plan& plan, const ScaleModel& model) {
+    if (plan.rounds.leaves_some_out()) return sample_rounds(plan, model);
     Estimate first = follow_first(plan, model);
     if (!can_run_again()) return first;
 
@@ -119,12 +142,12 @@ class Estimator {
     if (stays_estimated && first.hangs_on_step && (works_on_tiles(census_.result) || !first.drifts_slowly())) {
       if (auto opening = sample_opening(first, trusted ? threshold_ : second_work())) return opening;
     }
+    if (first.hangs_on_step && repeats_shortened_loops(census_, plan)) return leave_whole();
     std::optional<Plan> larger = make_larger_plan(census_, first.plan, second_work());
     const bool settles_it = larger && larger->roles() > plan.roles() && !plan.shortens_loops();
     if (larger && (stays_estimated || settles_it)) return sample_again(std::move(*larger), first);
     if (stays_estimated) return first;
-    empty_l2();
-    return std::nullopt;
+    return leave_whole();
   }
 
   /// A few whole waves, of about this `work`. They cannot speak for later blocks that use other data.
@@ -155,8 +178,7 @@ class Estimator {
       return std::move(estimate->result);
     }
     if (!can_run_again()) return disown(std::move(estimate->result), misfit);
-    empty_l2();
-    return std::nullopt;
+    return leave_whole();
   }
 
   static KernelResult disown(KernelResult result, double misfit) {

@@ -6,23 +6,49 @@
 
 namespace warpsim::sampling {
 
-LoopPlanner::LoopPlanner(const Census& census) : census_(census), loops_(census.outline.loops), work_(loops_.size()) {
-  std::vector<Traffic> by_site(census.result.launch.sites.size());
-  for (const SiteTraffic& entry : census.result.sites) by_site[entry.site] += entry.traffic;
-  for (std::size_t loop = 0; loop < loops_.size(); ++loop) {
-    for (const std::uint32_t site : loops_[loop].sites) {
-      work_[loop] += work_of(real(by_site[site].instructions), real(by_site[site].lines));
-    }
+namespace {
+
+/// The work of one warp in one visit to a loop, above which a dozen visits are more than a sample can afford.
+constexpr double kLongVisit = 4000;
+
+}  // namespace
+
+LoopWork::LoopWork(const Census& census)
+    : of_site(census.result.launch.sites.size()),
+      of_loop(census.outline.loops.size()),
+      of_visit(of_loop.size()),
+      matters(of_loop.size()),
+      holds_loops(of_loop.size()) {
+  for (const SiteTraffic& entry : census.result.sites)
+    of_site[entry.site] += work_of(real(entry.traffic.instructions), real(entry.traffic.lines));
+  const auto is_cached = [&](std::uint32_t site) {
+    return of_site[site] > 0 && census.result.launch.sites[site].space != Space::kShared;
+  };
+  for (auto loop = static_cast<unsigned>(of_loop.size()); loop-- > 0;) {
+    const CountedLoop& counted = census.outline.loops[loop];
+    for (const std::uint32_t site : counted.sites) of_loop[loop] += of_site[site];
+    of_visit[loop] = of_loop[loop] / real(census.result.warps) / std::max(census.extremes.visits[loop], 1.0);
+    matters[loop] = census.extremes.trips[loop].high > 0 &&
+                    (std::ranges::any_of(counted.sites, is_cached) || of_visit[loop] > kLongVisit);
+    if (counted.outer && (matters[loop] || holds_loops[loop])) holds_loops[*counted.outer] = true;
   }
 }
 
-double LoopPlanner::shorten(double wanted, Plan& plan) const {
+LoopPlanner::LoopPlanner(const Census& census) : census_(census), loops_(census.outline.loops), work_(census) {}
+
+double LoopPlanner::shorten(double wanted, Plan& plan) const { return apply(choose(wanted), wanted, false, plan); }
+
+double LoopPlanner::shorten_inner(double wanted, Plan& plan) const {
+  return apply(choose_inner(wanted), wanted, true, plan);
+}
+
+double LoopPlanner::apply(const std::vector<unsigned>& chosen, double wanted, bool in_rounds, Plan& plan) const {
   double saved = 0, in_loops = 0;
-  for (const unsigned loop : choose(wanted)) {
-    in_loops += work_[loop];
-    const TripWindow& window = plan.loops[loop].emplace(window_for(loop, wanted));
+  for (const unsigned loop : chosen) {
+    in_loops += work_.of_loop[loop];
+    const TripWindow& window = plan.loops[loop].emplace(window_for(loop, wanted, in_rounds && loops_[loop].outer));
     for (const std::uint32_t site : loops_[loop].sites) plan.loop_of[site] = loop;
-    saved += work_[loop] * (1 - 1 / window.shortening());
+    saved += work_.of_loop[loop] * (1 - 1 / window.shortening());
   }
   plan.has_idle_blocks = !census_.blocks_are_even() && in_loops > census_.work / 2 && !plan.shortens_uneven_loops();
   return saved;
@@ -42,19 +68,36 @@ std::uint64_t LoopPlanner::shortest_window(unsigned loop, double brevity) const 
 }
 
 double LoopPlanner::most_shortening(unsigned loop) const {
-  return work_[loop] > 0 ? real(trips(loop)) / real(shortest_window(loop)) : 0;
+  return work_.of_loop[loop] > 0 ? real(trips(loop)) / real(shortest_window(loop)) : 0;
 }
 
 std::vector<unsigned> LoopPlanner::choose(double wanted) const {
-  constexpr double kLeastShortening = 1.5;
   std::vector<double> saved_inside(loops_.size());
   std::vector<bool> best(loops_.size());
   for (auto loop = static_cast<unsigned>(loops_.size()); loop-- > 0;) {
     const double shortening = std::min(wanted, most_shortening(loop));
-    const double saved = shortening < kLeastShortening ? 0 : work_[loop] * (1 - 1 / shortening);
+    const double saved = shortening < kLeastShortening ? 0 : work_.of_loop[loop] * (1 - 1 / shortening);
     best[loop] = saved > 0 && saved >= saved_inside[loop] * (1 - 1e-9);
     if (const auto outer = loops_[loop].outer) saved_inside[*outer] += std::max(saved, saved_inside[loop]);
   }
+  return outermost(best);
+}
+
+std::vector<unsigned> LoopPlanner::choose_inner(double wanted) const {
+  std::vector<double> taken_inside(loops_.size());
+  std::vector<bool> best(loops_.size());
+  for (auto loop = static_cast<unsigned>(loops_.size()); loop-- > 0;) {
+    // If even the shortest window of an outer loop is long, its trips are rounds.
+    const bool has_rounds = taken_inside[loop] >= work_.of_loop[loop] / 2 ||
+                            (work_.holds_loops[loop] && work_.of_visit[loop] > kLongVisit * most_shortening(loop));
+    best[loop] = work_.matters[loop] && !has_rounds && std::min(wanted, most_shortening(loop)) >= kLeastShortening;
+    if (const auto outer = loops_[loop].outer)
+      taken_inside[*outer] += best[loop] ? work_.of_loop[loop] : taken_inside[loop];
+  }
+  return outermost(best);
+}
+
+std::vector<unsigned> LoopPlanner::outermost(const std::vector<bool>& best) const {
   std::vector<unsigned> chosen;
   std::vector<bool> covered(loops_.size());
   for (unsigned loop = 0; loop < loops_.size(); ++loop) {
@@ -65,11 +108,11 @@ std::vector<unsigned> LoopPlanner::choose(double wanted) const {
   return chosen;
 }
 
-TripWindow LoopPlanner::window_for(unsigned loop, double wanted) const {
+TripWindow LoopPlanner::window_for(unsigned loop, double wanted, bool in_rounds) const {
   const std::uint64_t period = loops_[loop].period;
   const auto kept = static_cast<std::uint64_t>(real(trips(loop)) / wanted);
   TripWindow window{.trips = round_up(trips(loop), period), .uneven = uneven(loop)};
-  window.leads = !window.uneven && census_.result.launch.grid.count() <= kWavesInStep * census_.wave;
+  window.leads = !window.uneven && !in_rounds && census_.result.launch.grid.count() <= kWavesInStep * census_.wave;
   if (window.leads) window.place = 0;
   window.set_length(std::max(shortest_window(loop), kept / period * period), period);
   return window;

@@ -1,66 +1,23 @@
 #include "sim/engine/sampling/plan.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
 #include "sim/engine/sampling/census.hpp"
 #include "sim/engine/sampling/loop_planner.hpp"
+#include "sim/engine/sampling/round_planner.hpp"
 
 namespace warpsim::sampling {
 namespace {
 
 /// A trial only has to show how the data grows.
 constexpr double kTrialBrevity = 4;
-/// Of the grid. Beyond it, every block runs.
-constexpr double kMostShareInWindows = 0.6;
-
-/// Up to `blocks`, and a power of two of the grid's layers or rows if it holds any: what caches do repeats with those.
-std::uint64_t whole_rows(std::uint64_t blocks, Dim3 grid) {
-  const std::uint64_t layer = std::uint64_t{grid.x} * grid.y;
-  const std::uint64_t row = blocks >= layer ? layer : blocks >= grid.x ? grid.x : 1;
-  const std::uint64_t rows = blocks / row,
-                      group = std::max<std::uint64_t>(std::bit_floor(rows) / (rows < 16 ? 1 : 4), 1);
-  return rows / group * group * row;
-}
 
 /// Whether a warp's store mostly leaves its lines for other warps to finish.
 bool writes_lines_in_parts(const KernelResult& counted) {
   const Traffic stores =
       counted.total_if([](const Site& site, const SiteTraffic&) { return site.op == Operation::kStore; });
   return 3 * stores.lines > stores.sectors;
-}
-
-/// The start, then a window in the middle of each equal part of the rest, then the end, which takes over the lines
-/// that are written again and again and shows how much is left dirty. Blocks before a window warm the caches. If
-/// `finish_lines`, blocks after it complete the lines that it began, as it did those of the blocks before.
-std::vector<BlockRange> block_windows(Dim3 grid, std::uint64_t wave, double affordable, bool finish_lines,
-                                      unsigned most_windows) {
-  const std::uint64_t blocks = grid.count();
-  const std::uint64_t row = grid.z > 1 ? std::uint64_t{grid.x} * grid.y : grid.y > 1 ? grid.x : 1;
-  const unsigned per_window = finish_lines ? 3 : 2;
-  // Fewer windows, where that lets a warm-up cover the rows that share lines with a window, or a few waves.
-  const double ample = real(std::max(finish_lines ? kSectorsPerLine * row : row, 3 * wave));
-  const double spare_ranges = affordable / ample - 2;
-  const auto windows = static_cast<unsigned>(std::clamp(spare_ranges / per_window, 2.0, real(most_windows)));
-  const unsigned ranges = windows * per_window + 2;
-  const std::uint64_t least = std::max(wave, real(row) <= affordable / 3 ? row : 0);
-  const std::uint64_t size = std::max(least, static_cast<std::uint64_t>(std::min(affordable, real(blocks)) / ranges));
-  if (real(size * ranges) > kMostShareInWindows * real(blocks)) return {{0, blocks, kWindow}};
-
-  const std::uint64_t whole = whole_rows(size, grid), measured = whole >= wave ? whole : size;
-  const std::uint64_t before = 2 * size - measured, after = finish_lines ? size : 0;
-  const std::uint64_t part = (blocks - 2 * size) / windows;
-  std::vector<BlockRange> plan{{0, size, kStart}};
-  for (unsigned window = 0; window < windows; ++window) {
-    const std::uint64_t first = size + window * part + std::max(before, (part - measured) / 2);
-    const std::uint64_t left_out = first - before - std::min(first - before, plan.back().first + plan.back().count);
-    plan.push_back({first - before, before, kWarmUp, real(left_out) / real(wave)});
-    plan.push_back({first, measured, kWindow + window});
-    if (after > 0) plan.push_back({first + measured, after, kWarmUp});
-  }
-  plan.push_back({blocks - size, size, kWarmUp});
-  return plan;
 }
 
 /// The stretch of the grid that fills the GPU with blocks that work.
@@ -74,6 +31,51 @@ Plan whole_loops(const Census& census) {
   plan.loop_of.resize(census.result.launch.sites.size());
   plan.left_out.resize(census.result.launch.sites.size());
   return plan;
+}
+
+/// A plan, and the work of following it.
+struct Priced {
+  Plan plan;
+  double work = 0;
+};
+
+double share_kept(const Census& census, const Plan& plan) {
+  return real(plan.blocks_kept()) / real(census.result.launch.grid.count());
+}
+
+/// Adds the blocks that `work` pays for, to a plan whose loops leave so much work in the `whole_grid`.
+Priced with_blocks(const Census& census, Plan plan, double whole_grid, double work, unsigned most_windows) {
+  const Dim3 grid = census.result.launch.grid;
+  plan.blocks = block_windows(grid, working_wave(census, plan), real(grid.count()) * work / whole_grid,
+                              writes_lines_in_parts(census.result), most_windows);
+  const double share = share_kept(census, plan);
+  return {std::move(plan), whole_grid * share};
+}
+
+Priced plan_one_loop_a_nest(const Census& census, double work, unsigned most_windows, bool shortens) {
+  Plan plan = whole_loops(census);
+  // Loops that share a site each claim its work.
+  const double remaining =
+      shortens ? std::max(census.work - LoopPlanner(census).shorten(census.work / work, plan), work) : census.work;
+  // Without long loops more of the look-ups miss, which makes them dearer to simulate, and less is needed.
+  if (!plan.shortens_loops()) work /= 2;
+  return with_blocks(census, std::move(plan), remaining, work, most_windows);
+}
+
+/// Shortens the inner loops, then leaves out blocks, and then rounds.
+Priced plan_rounds(const Census& census, double work, unsigned most_windows) {
+  const LoopPlanner planner(census);
+  Plan plan = whole_loops(census);
+  const double remaining = std::max(census.work - planner.shorten_inner(census.work / work, plan), work);
+  Priced priced = with_blocks(census, std::move(plan), remaining, work, most_windows);
+  if (census.blocks_are_even()) {
+    priced.plan.blocks = waves_apart(census.result.launch.grid.count(), census.wave);
+    priced.plan.keeps_step = !census.is_one_wave();
+    priced.work = remaining * share_kept(census, priced.plan);
+  }
+  const double saved = leave_out_rounds(census, priced.work / work, priced.plan);
+  priced.work = std::max(priced.work - saved * share_kept(census, priced.plan), work);
+  return priced;
 }
 
 }  // namespace
@@ -96,7 +98,7 @@ double Plan::shortening() const {
 
 unsigned Plan::roles() const {
   const bool late = std::ranges::any_of(loops, [](const auto& window) { return window && window->late > 0; });
-  return std::ranges::max(blocks, {}, &BlockRange::role).role + (late ? 2 : 1);
+  return std::ranges::max(blocks, {}, &BlockRange::role).role + (late || rounds.has_late_part() ? 2 : 1);
 }
 
 std::uint64_t Plan::blocks_kept() const {
@@ -111,25 +113,28 @@ std::pair<const BlockRange*, std::uint64_t> Plan::locate(std::uint64_t nth) cons
   return {&*range, nth};
 }
 
+bool repeats_shortened_loops(const Census& census, const Plan& plan) {
+  for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
+    if (plan.loops[loop] && census.extremes.visits[loop] > real(kWavesInStep)) return true;
+  }
+  return false;
+}
+
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops) {
   // With fewer waves than this to spend, a warm-up would not renew L2.
   constexpr double kAmpleWaves = 32;
-  const Launch& launch = census.result.launch;
-  const double blocks = real(launch.grid.count()), waves = std::max(1.0, blocks / real(census.wave));
-  Plan plan = whole_loops(census);
-
-  double remaining = census.work;
+  const double waves = std::max(1.0, real(census.result.launch.grid.count()) / real(census.wave));
   const bool needed = census.work / waves * kAmpleWaves > work;
-  if (loops == Loops::kShortened || (loops == Loops::kShortenedIfNeeded && needed)) {
-    // Loops that share a site each claim its work.
-    remaining = std::max(census.work - LoopPlanner(census).shorten(census.work / work, plan), work);
+  const bool shortens = loops == Loops::kShortened || (loops == Loops::kShortenedIfNeeded && needed);
+  Priced best = plan_one_loop_a_nest(census, work, most_windows, shortens);
+  if (loops == Loops::kShortenedIfNeeded && needed) {
+    // Rounds are sampled twice.
+    Priced nested = plan_rounds(census, work / 2, most_windows);
+    nested.work *= 2;
+    const bool is_better = nested.work < best.work || repeats_shortened_loops(census, best.plan);
+    if (nested.plan.rounds.leaves_some_out() && is_better) best = std::move(nested);
   }
-  // Without long loops more of the look-ups miss, which makes them dearer to simulate, and less is needed.
-  if (!plan.shortens_loops()) work /= 2;
-  plan.blocks = block_windows(launch.grid, working_wave(census, plan), blocks * work / remaining,
-                              writes_lines_in_parts(census.result), most_windows);
-
-  return remaining * real(plan.blocks_kept()) / blocks <= 0.75 * census.work ? std::optional(plan) : std::nullopt;
+  return best.work <= 0.75 * census.work ? std::optional(std::move(best.plan)) : std::nullopt;
 }
 
 std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, double work) {
@@ -152,6 +157,27 @@ Plan make_deep_plan(const Census& census, double work) {
   const double remaining = std::max(census.work - LoopPlanner(census).shorten(share * census.work / work, plan), work);
   plan.blocks = block_windows(grid, census.wave, blocks * work / remaining, false, kMostWindows);
   return plan;
+}
+
+Plan make_deep_plan_of_rounds(const Census& census, double work) {
+  constexpr double kRounds = 12;
+  const Plan least = plan_rounds(census, 1, 2).plan;
+  const double share = share_kept(census, least), waves = std::max(1.0, real(least.blocks_kept()) / real(census.wave));
+  const double by_rounds = std::clamp(least.rounds.count() * waves / kRounds, 1.0, least.rounds.shortening());
+  Plan plan = whole_loops(census);
+  plan.blocks = least.blocks;
+  plan.keeps_step = least.keeps_step;
+  const LoopPlanner planner(census);
+  const double remaining = census.work - planner.shorten_inner(share * census.work / work / by_rounds, plan);
+  leave_out_rounds(census, share * remaining / work, plan);
+  return plan;
+}
+
+void set_leads(const Census& census, const WarpSpeeds& speeds, Plan& plan) {
+  double requests = 0;
+  for (const SiteTraffic& entry : census.result.sites)
+    requests += real(entry.traffic.instructions) / plan.shortening_of(entry.site);
+  plan.leads = {speeds, requests / real(census.result.warps) / plan.rounds.count(), real(census.wave)};
 }
 
 std::optional<Plan> make_opening(const Census& census, double work, double most_work, bool hangs_on_drift) {
@@ -189,6 +215,7 @@ Plan make_trial(const Census& census, Plan plan, double place) {
   const std::uint64_t blocks = census.result.launch.grid.count();
   const std::uint64_t wave = std::min(census.wave, blocks);
   plan.blocks = {{static_cast<std::uint64_t>(place * real(blocks - wave)), wave, kStart}};
+  plan.rounds.keep_one();
   const LoopPlanner planner(census);
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (plan.loops[loop])
@@ -202,6 +229,7 @@ Plan middle_block(const Census& census, Plan plan) {
   const auto near_middle = [](std::uint32_t blocks) { return blocks / 2 - blocks / 32; };
   plan.blocks = {{grid.index_of({near_middle(grid.x), near_middle(grid.y), near_middle(grid.z)}), 1, kStart}};
   plan.left_out.assign(plan.left_out.size(), false);
+  plan.rounds.keep_one();
   return plan;
 }
 

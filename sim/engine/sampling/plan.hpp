@@ -6,7 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "sim/engine/sampling/block_ranges.hpp"
+#include "sim/engine/sampling/rounds.hpp"
 #include "sim/engine/sampling/trip_window.hpp"
+#include "sim/engine/sampling/warp_speeds.hpp"
 
 namespace warpsim::sampling {
 
@@ -17,17 +20,11 @@ inline constexpr std::uint64_t kFewestWaves = 10;
 /// Blocks begin together, and fall out of step over about so many waves.
 inline constexpr std::uint64_t kWavesInStep = 4;
 
-/// What a simulated block's counts are used for.
-enum Role : unsigned {
-  kStart,   ///< It runs while the caches are cold, which happens once: it stands for itself.
-  kWarmUp,  ///< Nothing: it only brings the caches into the state that the next blocks would find.
-  kWindow,  ///< They stand for the blocks that are not simulated. Each window has its own role, from this one up.
-};
-
-struct BlockRange {
-  std::uint64_t first = 0, count = 0;
-  unsigned role = kStart;
-  double waves_left_out = 0;  ///< Just before it, if it is the warm-up for a window.
+/// Starts each warp where its speed would have brought it during the rounds and the waves that are left out.
+struct Leads {
+  WarpSpeeds speeds;
+  double requests_in_round = 0;  ///< Of a warp, in the sample.
+  double wave = 1;
 };
 
 struct Plan {
@@ -38,13 +35,20 @@ struct Plan {
   bool keeps_step = false;                       ///< Whether the blocks of each wave are made to start together.
   /// Whether most of the work is in shortened loops of even length, which many blocks leave out.
   bool has_idle_blocks = false;
+  Rounds rounds;  ///< Of the loops around the shortened ones, or around whole ones.
+  bool watches_speeds = false;
+  std::optional<Leads> leads;
 
   /// Not for a trial, whose one range is a wave.
   [[nodiscard]] bool runs_every_block() const { return blocks.size() == 1; }
   [[nodiscard]] bool shortens_loops() const;
+  [[nodiscard]] bool leaves_out_trips() const { return shortens_loops() || rounds.leaves_some_out(); }
   [[nodiscard]] bool shortens_uneven_loops() const;
   /// Of the loop that is shortened most; 1 if none is.
   [[nodiscard]] double shortening() const;
+  [[nodiscard]] double shortening_of(std::uint32_t site) const {
+    return loop_of[site] ? loops[*loop_of[site]]->shortening() : 1;
+  }
   [[nodiscard]] unsigned roles() const;
   [[nodiscard]] std::uint64_t blocks_kept() const;
   /// The range of the `nth` block that is kept, and the block's place in it.
@@ -57,9 +61,12 @@ struct Plan {
 
 enum class Loops : std::uint8_t {
   kWhole,
-  kShortenedIfNeeded,  ///< Only if the work would pay for too few waves of whole ones.
+  kShortenedIfNeeded,  ///< Only if the work would pay for too few waves of whole ones. Rounds can be left out too.
   kShortened,          ///< Before any block is left out, so that slow drift is followed through the grid.
 };
+
+/// Whether a warp runs a shortened loop many times in a row. Chance then parts warps that the launch keeps together.
+bool repeats_shortened_loops(const Census& census, const Plan& plan);
 
 /// Aims at about `work`. Empty if that would leave out too little to be worth the error.
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops);
@@ -69,6 +76,11 @@ std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, do
 
 /// For about `work`, loops as long as a dozen waves can have, and then as many waves as can be afforded.
 Plan make_deep_plan(const Census& census, double work);
+/// The same for a nest: a dozen rounds in all, and then inner loops as long as can be afforded.
+Plan make_deep_plan_of_rounds(const Census& census, double work);
+
+/// For a plan that leaves out rounds, when its windows are settled.
+void set_leads(const Census& census, const WarpSpeeds& speeds, Plan& plan);
 
 /// The first waves of the grid, just as the whole launch runs them: those that `work` pays for, but enough for their
 /// blocks to fall out of step, which takes more if the traffic `hangs_on_drift`. Empty if those are more than
@@ -85,8 +97,8 @@ void weigh_trips_evenly(const Census& census, Plan& plan);
 /// One wave, with the shortest windows of the same loops. Its `place` in the grid goes from 0 to 1.
 Plan make_trial(const Census& census, Plan plan, double place);
 
-/// Only a block near the middle of the grid, with the same windows. The very middle one would find its own data in a
-/// window in the middle of a loop over everyone's, which few blocks do.
+/// Only a block near the middle of the grid, with the same windows and one round. The very middle one would find its
+/// own data in a window in the middle of a loop over everyone's, which few blocks do.
 Plan middle_block(const Census& census, Plan plan);
 /// Puts the windows of uneven loops where those end, or else where they start.
 void line_up(const Census& census, bool with_end, Plan& plan);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/engine/sampling/refetches.hpp"
 #include "sim/engine/sampling/sample_run.hpp"
 
 namespace warpsim::sampling {
@@ -76,7 +77,9 @@ class Probe {
   static constexpr unsigned kPlaces = 8;
 
   /// How many times over one block can run these windows.
-  [[nodiscard]] double affordable(const Plan& plan) const { return work_ * plan.shortening() / census_.busiest_block; }
+  [[nodiscard]] double affordable(const Plan& plan) const {
+    return work_ * plan.shortening() * plan.rounds.count() / census_.busiest_block;
+  }
 
   [[nodiscard]] double against_other_places(const Plan& plan) const {
     std::vector<Plan> elsewhere;
@@ -144,19 +147,13 @@ double misfit_of_windows(const Gpu& gpu, const SimulationOptions& options, const
 }
 
 double misfit_of_fetches(const Gpu& gpu, const Census& census, const KernelResult& estimate) {
-  const std::vector<double> extents = extents_of(gpu, census);
-  const Traffic total = estimate.total();
-  const auto through_l2 = static_cast<double>((total.dram_reads + total.dram_writes) * kSectorBytes);
   // Uneven sets lose some lines before a partition is full.
-  const double surely_kept = 0.5 * static_cast<double>(gpu.l2.size) / gpu.l2.partitions;
+  constexpr double kSurelyKept = 0.5;
+  const std::vector<double> extents = extents_of(gpu, census);
+  const std::vector<double> times = count_refetches(gpu, census, estimate, kSurelyKept);
   double worst = 1;
-  for (std::size_t array = 0; array < extents.size(); ++array) {
-    const Traffic own =
-        estimate.total_if([&](const Site&, const SiteTraffic& entry) { return entry.allocation == array; });
-    const double fetched = (static_cast<double>(own.dram_reads) - static_cast<double>(own.dram_fills)) * kSectorBytes;
-    if (fetched > extents[array] && through_l2 * extents[array] / fetched < surely_kept)
-      worst = std::max(worst, misfit(fetched, extents[array], through_l2));
-  }
+  for (std::size_t array = 0; array < extents.size(); ++array)
+    worst = std::max(worst, misfit(times[array] * extents[array], extents[array], bytes_through_l2(estimate)));
   return worst;
 }
 

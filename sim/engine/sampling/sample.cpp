@@ -4,6 +4,7 @@
 #include <map>
 #include <utility>
 
+#include "sim/engine/sampling/counts.hpp"
 #include "sim/engine/sampling/drift.hpp"
 
 namespace warpsim::sampling {
@@ -13,8 +14,10 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   Stream(const Sample& sample, Replay& replay, unsigned sm, Drift& drift)
       : sample_(sample),
         plan_(sample.plan_),
-        inner_(plan_.shortens_loops() ? replay.open_guided(sm, *this) : replay.open(sm)),
+        round_guide_(plan_.rounds, sample.launch_.warps_per_block()),
+        inner_(plan_.leaves_out_trips() ? replay.open_guided(sm, *this) : replay.open(sm)),
         drift_(drift),
+        sm_(sm),
         slot_(drift.add_slot()) {}
 
   void start(std::uint64_t block) override {
@@ -36,6 +39,10 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     ahead_.fill(static_cast<std::size_t>(ahead) / sample_.launch_.warps_per_block());
     requests_ = 0;
     places_ = {};
+    round_guide_.start(block);
+    if (plan_.leads) lead_warps(*plan_.leads, range->first + place);
+    const bool watched = sample_.watch_ != nullptr && blocks_started_++ == 0;
+    watched_ = watched ? sample_.watch_->counters_of({sm_, slot_}) : std::span<std::uint64_t>();
     inner_->start(range->first + place);
   }
 
@@ -46,24 +53,32 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     if (ahead_[warp] > 0) pass_over_lead(warp, burst);
     note_trip(warp, burst);
     label_requests(burst);
+    if (!watched_.empty())
+      watched_[warp] += std::ranges::count_if(burst.requests(), [](const Request& each) { return each.mask != 0; });
     drift_.count(slot_, burst.requests().size());
   }
 
   void prefetch() const override { inner_->prefetch(); }
 
  private:
-  /// A loop's first and last trips cannot be skipped. Outside the windows, they must touch nothing.
-  enum class Trip : std::uint8_t { kOutside, kEdge, kSteady, kLate };
-  /// Trips of one kind, up to this one of the window.
-  struct Stretch {
-    Trip trip;
-    std::uint64_t end;
-  };
   /// Where a warp was last sent.
   struct Place {
     std::optional<unsigned> loop;
     Trip trip = Trip::kOutside;
   };
+
+  /// Where it was when it issued a request.
+  struct Note {
+    Trip trip = Trip::kOutside, round = Trip::kOutside;
+  };
+
+  void lead_warps(const Leads& leads, std::uint64_t block) {
+    const double lives = std::floor(real(block) / leads.wave);
+    for (unsigned warp = 0; warp < sample_.launch_.warps_per_block(); ++warp) {
+      const double lead = leads.speeds.lead({sm_, slot_}, warp, lives, plan_.rounds.before_window());
+      ahead_[warp] = round_count(round_guide_.lead(warp, lead) * leads.requests_in_round);
+    }
+  }
 
   /// Drops the bursts that the warp is ahead by. One that ends in a barrier or an exit must stay, and touches nothing.
   void pass_over_lead(unsigned warp, Burst& burst) {
@@ -74,43 +89,32 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
         return;
       }
       burst.clear();
+      noted_ = 0;
       inner_->advance(warp, burst);
       requests_ += burst.requests().size();
     }
   }
 
-  [[nodiscard]] bool guides(unsigned loop) const override { return plan_.loops[loop].has_value(); }
+  [[nodiscard]] bool guides(unsigned loop) const override { return plan_.loops[loop] || round_guide_.guides(loop); }
 
   Leap next_leap(const LoopPosition& position, Burst& burst) override {
     note_trip(position.warp, burst);
     has_looped_ = true;
+    if (const std::optional<Leap> leap = round_guide_.next_leap(position)) return *leap;
+    if (!plan_.loops[position.loop]) return {.run = position.left};
+
     const TripWindow window = plan_.loops[position.loop]->in_visit(position.done + position.most_left);
-    const std::uint64_t trips = window.trips;
-    std::uint64_t at = (position.done + trips - window.offset) % trips;
-
-    const auto first = static_cast<std::uint64_t>(lead_ * static_cast<double>(window.length));
-    const std::uint64_t skip =
-        std::min(at < window.length ? first - std::min(first, at) : trips - at + first, position.left);
-    at = (at + skip) % trips;
-    const Stretch stretch = stretch_at(window, at);
-    places_[position.warp] = {position.loop, skip == position.most_left ? Trip::kOutside : stretch.trip};
-    return {skip, std::min(stretch.end - at, position.left - skip)};
-  }
-
-  /// `at` counts from the start of a window.
-  static Stretch stretch_at(const TripWindow& window, std::uint64_t at) {
-    const std::uint64_t last = window.length - 1;
-    if (at < window.warm_up()) return {Trip::kEdge, window.warm_up()};
-    if (at < last - window.late) return {Trip::kSteady, last - window.late};
-    if (at < last) return {Trip::kLate, last};
-    return {at == last ? Trip::kEdge : Trip::kOutside, at + 1};
+    const Passage passage = window.passage_from(position, static_cast<std::uint64_t>(lead_ * real(window.length)));
+    places_[position.warp] = {position.loop, passage.trip};
+    return passage.leap;
   }
 
   void note_trip(unsigned warp, const Burst& burst) {
     for (; noted_ < burst.requests().size(); ++noted_) {
-      const std::optional<unsigned> loop = plan_.loop_of[burst.requests()[noted_].site];
+      const std::uint32_t site = burst.requests()[noted_].site;
+      const std::optional<unsigned> loop = plan_.loop_of[site];
       const bool opens_window = loop && loop != places_[warp].loop && plan_.loops[*loop]->leads;
-      trip_of_[noted_] = !loop || opens_window ? Trip::kEdge : places_[warp].trip;
+      notes_[noted_] = {!loop || opens_window ? Trip::kEdge : places_[warp].trip, round_guide_.round_of(warp, site)};
     }
   }
 
@@ -118,25 +122,29 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   void label_requests(Burst& burst) const {
     for (std::size_t index = 0; index < burst.requests().size(); ++index) {
       Request& request = burst.requests()[index];
-      const Trip trip = trip_of_[index];
-      if (trip == Trip::kOutside || plan_.left_out[request.site]) request.mask = 0;
-      request.site = sample_.site_of({request.site, role_ + (trip == Trip::kLate ? 1 : 0), trip >= Trip::kSteady});
+      const auto [trip, round] = notes_[index];
+      if (trip == Trip::kOutside || round == Trip::kOutside || plan_.left_out[request.site]) request.mask = 0;
+      const unsigned role = role_ + (trip == Trip::kLate || round == Trip::kLate ? 1 : 0);
+      request.site = sample_.site_of({request.site, role, trip >= Trip::kSteady, round >= Trip::kSteady});
     }
   }
 
   const Sample& sample_;
   const Plan& plan_;
+  RoundGuide round_guide_;
   std::unique_ptr<BlockStream> inner_;
   Drift& drift_;
-  unsigned slot_, role_ = kStart;
+  unsigned sm_, slot_, role_ = kStart;
+  std::uint64_t blocks_started_ = 0;
+  std::span<std::uint64_t> watched_;  ///< By warp; empty unless this block is watched.
   /// The share that this block leaves out at the start: of each window of trips, or else of all its requests.
   double lead_ = 0;
   bool has_looped_ = false;
   std::size_t noted_ = 0;
-  std::array<Trip, Burst::kCapacity> trip_of_{};  ///< For the first `noted_` requests of the burst.
-  std::size_t requests_ = 0;                      ///< Of this block, so far.
-  std::array<std::size_t, kWarpSize> ahead_{};    ///< By warp, the requests still to leave out.
-  std::array<Place, kWarpSize> places_{};         ///< By warp.
+  std::array<Note, Burst::kCapacity> notes_{};  ///< For the first `noted_` requests of the burst.
+  std::size_t requests_ = 0;                    ///< Of this block, so far.
+  std::array<std::size_t, kWarpSize> ahead_{};  ///< By warp, the requests still to leave out.
+  std::array<Place, kWarpSize> places_{};       ///< By warp.
 };
 
 class Sample::Playback final : public Replay {
@@ -156,14 +164,16 @@ class Sample::Playback final : public Replay {
   std::map<unsigned, Drift> drifts_;  ///< By SM.
 };
 
-Sample::Sample(const Workload& whole, const Plan& plan, Steadying* steadying)
+Sample::Sample(const Workload& whole, const Plan& plan, Steadying* steadying, SpeedWatch* watch)
     : whole_(whole),
       plan_(plan),
       steadying_(steadying),
+      watch_(watch),
       sites_(static_cast<std::uint32_t>(whole.launch().sites.size())),
+      kinds_of_round_(plan.rounds.leaves_some_out() ? 2 : 1),
       launch_(whole.launch()) {
   const Launch& launch = whole.launch();
-  for (unsigned copy = 1; copy < 2 * plan.roles(); ++copy) {
+  for (unsigned copy = 1; copy < 2 * plan.roles() * kinds_of_round_; ++copy) {
     launch_.sites.insert(launch_.sites.end(), launch.sites.begin(), launch.sites.end());
   }
   launch_.grid = {static_cast<std::uint32_t>(plan.blocks_kept())};

@@ -16,22 +16,25 @@ struct Label {
   std::uint32_t site = 0;
   unsigned role = kStart;
   bool steady = false;  ///< See TripWindow::steady.
+  bool steady_round = false;
 };
 
 class Sample final : public Workload {
  public:
-  /// The arguments must outlive it. With a `steadying`, it can be replayed only once.
-  Sample(const Workload& whole, const Plan& plan, Steadying* steadying = nullptr);
+  /// The arguments must outlive it. With a `steadying` or a `watch`, it can be replayed only once.
+  Sample(const Workload& whole, const Plan& plan, Steadying* steadying = nullptr, SpeedWatch* watch = nullptr);
 
   [[nodiscard]] const Launch& launch() const override { return launch_; }
   [[nodiscard]] std::unique_ptr<Replay> replay() const override;
 
   void end_epoch(Cycle end) const {
     if (steadying_ != nullptr) steadying_->end_epoch(end);
+    if (watch_ != nullptr) watch_->end_epoch();
   }
 
   [[nodiscard]] Label label_of(std::uint32_t site) const {
-    return {site % sites_, site / sites_ / 2, site / sites_ % 2 != 0};
+    const std::uint32_t copy = site / sites_, kind = copy / kinds_of_round_;
+    return {site % sites_, kind / 2, kind % 2 != 0, copy % kinds_of_round_ != 0};
   }
 
  private:
@@ -39,13 +42,15 @@ class Sample final : public Workload {
   class Stream;
 
   [[nodiscard]] std::uint32_t site_of(Label label) const {
-    return (2 * label.role + (label.steady ? 1 : 0)) * sites_ + label.site;
+    const std::uint32_t kind = 2 * label.role + (label.steady ? 1 : 0);
+    return (kind * kinds_of_round_ + (label.steady_round ? 1 : 0)) * sites_ + label.site;
   }
 
   const Workload& whole_;
   const Plan& plan_;
   Steadying* steadying_;
-  std::uint32_t sites_;
+  SpeedWatch* watch_;
+  std::uint32_t sites_, kinds_of_round_;
   Launch launch_;
 };
 

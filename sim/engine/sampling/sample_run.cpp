@@ -88,7 +88,7 @@ class SampleTap : public L2Tap {
     if (rereads(row)) count_as_l2_hits(traffic);
     if (thinned(row)) traffic.add(RealTraffic(traffic), model_.l2_scale - 1, RealTraffic::kInSm);
     (label.steady ? observed.roles[label.role].steady : observed.roles[label.role].edge)
-        .add(traffic, reduction().sms_for_each);
+        .add(traffic, reduction().sms_for_each * (label.steady_round ? plan_.rounds.weight_of(label.site) : 1));
   }
 
   [[nodiscard]] bool rereads(const Ledger::Row& row) const { return model_.rereads[sample_.label_of(row.site).site]; }
@@ -142,10 +142,17 @@ SampleRun run_sample(const ScaleModel& model, const SimulationOptions& options, 
   Steadying steadying(plan.shortening(), workload.launch().warps_per_block());
   // Windows of blocks are over before chance has added up.
   const bool scatters = plan.runs_every_block() && plan.shortens_loops() && !plan.keeps_step;
-  const Sample sample(workload, plan, scatters ? &steadying : nullptr);
+  std::optional<SpeedWatch> watch;
+  if (plan.watches_speeds) {
+    const Launch& launch = workload.launch();
+    watch.emplace(model.gpu.sm.count, occupancy(model.gpu, launch, options.carveout).blocks_per_sm,
+                  launch.warps_per_block());
+  }
+  const Sample sample(workload, plan, scatters ? &steadying : nullptr, watch ? &*watch : nullptr);
   SampleRun run;
   SampleTap tap(model, sample, plan, run, workload.launch().grid.count());
   tap.simulate(model.gpu, options, sample, l2, team);
+  if (watch) run.speeds = watch->speeds(plan.shortening() * plan.rounds.shortening());
   return run;
 }
 

@@ -36,7 +36,8 @@ struct SampleRun {
   std::map<Ledger::Row, ObservedRow> rows;
   KernelResult result;  ///< As the engine gave it.
   Starts starts;
-  MemoryLoad load;  ///< Of all epochs.
+  WarpSpeeds speeds;  ///< All alike, unless the plan watches them.
+  MemoryLoad load;    ///< Of all epochs.
   /// The shares of L2's lines that are in use at the end, and that are dirty.
   double l2_full = 0, l2_dirty = 0;
   double l2_intake = 0;  ///< The DRAM traffic that would fill as large a share of the real L2, in sectors.

@@ -29,11 +29,11 @@ double scaled_size(double bytes, const Occupation& data, double trips_in_use) {
   return std::min(bytes, data.fixed + std::max((bytes - data.fixed) * data.in_sample / data.whole, least));
 }
 
-/// How often a warp enters a shortened loop, at most.
+/// How often a warp enters a shortened loop in a trial, at most.
 double count_visits(const Census& census, const Plan& plan) {
   double most = 1;
-  for (std::size_t loop = 0; loop < plan.loops.size(); ++loop) {
-    if (plan.loops[loop]) most = std::max(most, census.extremes.visits[loop]);
+  for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
+    if (plan.loops[loop]) most = std::max(most, census.extremes.visits[loop] / plan.rounds.count_around(loop));
   }
   return most;
 }
@@ -105,7 +105,7 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
 bool passes_once_in_step(const Census& census, const Plan& plan) {
   const auto shortened = [](const std::optional<TripWindow>& window) { return window.has_value(); };
   return census.is_one_wave() && std::ranges::count_if(plan.loops, shortened) == 1 && !plan.shortens_uneven_loops() &&
-         count_visits(census, plan) == 1 && !works_on_tiles(census.result);
+         count_visits(census, plan) == 1 && !plan.rounds.leaves_some_out() && !works_on_tiles(census.result);
 }
 
 /// Whether the loops' data in an L1 would soon outgrow their arrays, which are then tables that do not shrink.

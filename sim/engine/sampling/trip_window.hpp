@@ -3,7 +3,18 @@
 
 #include <cstdint>
 
+#include "sim/core/outline.hpp"
+
 namespace warpsim::sampling {
+
+/// What a trip stands for. A loop's first and last cannot be skipped; outside the window, they must touch nothing.
+enum class Trip : std::uint8_t { kOutside, kEdge, kSteady, kLate };
+
+/// A leap, and what the trips are that it runs.
+struct Passage {
+  Leap leap;
+  Trip trip = Trip::kOutside;
+};
 
 /// The trips of a loop that run: `length` of its `trips`, from `offset` on. Every warp takes the same ones, so that
 /// they share the same data as in the whole loop.
@@ -29,6 +40,10 @@ struct TripWindow {
   /// For a visit whose last trip has this number. Those of an uneven loop each keep the same share of their trips, not
   /// rounded to the period: steps in their lengths would hold blocks together that the launch lets drift apart.
   [[nodiscard]] TripWindow in_visit(std::uint64_t last_trip) const;
+  /// `at` counts from the start of the window.
+  [[nodiscard]] Trip trip_at(std::uint64_t at) const;
+  /// To the next trips of one kind, for a warp that leaves out the window's first so many (`lead`).
+  [[nodiscard]] Passage passage_from(const LoopPosition& position, std::uint64_t lead) const;
 
   /// A third of the window stands for itself, but no more than `most` trips. Its length and its steady part are whole
   /// periods of the loop, which gives them its mix of alignments.

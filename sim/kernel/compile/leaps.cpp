@@ -58,6 +58,7 @@ class LoopStudy {
 
   [[nodiscard]] CountedLoop describe() const {
     const std::vector<unsigned> zeros = zeros_of_changes();
+    const std::vector<std::uint64_t> strides = constant_changes();
     CountedLoop loop;
     for (const Step* step : steps_) {
       if (!is_request(step->code)) continue;
@@ -65,6 +66,8 @@ class LoopStudy {
       if (std::ranges::count(loop.sites, step->site) == 0) loop.sites.push_back(step->site);
       const unsigned unchanged = step->code == Code::kImageRequest ? 2 : zeros[step->node];
       loop.period = std::max(loop.period, kLineBytes >> std::min(unchanged, 7U));
+      const std::uint64_t stride = std::min(strides[step->node], -strides[step->node]);
+      loop.creeps = loop.creeps || step->code == Code::kImageRequest || (stride > 0 && stride < kLineBytes);
     }
     return loop;
   }
@@ -88,6 +91,7 @@ class LoopStudy {
     if (std::erase(added.terms, Term{phi, 1}) != 1 || !std::ranges::all_of(added.terms, made_before)) return false;
 
     inductions_.push_back({**trip, own});
+    added_constants_[phi] = added.constant;
     added_zeros_[phi] =
         std::min(zeros_in(added.constant), zeros_in(added, [&](Index id) { return graph_.nodes[id].trailing_zeros; }));
     return true;
@@ -136,12 +140,29 @@ class LoopStudy {
     return zeros;
   }
 
+  /// For each node, the part of a trip's change to its value, or to its address, that is a known constant.
+  [[nodiscard]] std::vector<std::uint64_t> constant_changes() const {
+    std::vector<std::uint64_t> changes(graph_.nodes.size());
+    for (Index id = 0; id < changes.size(); ++id) {
+      const Node& node = graph_.nodes[id];
+      if (node.code == Code::kSum || is_request(node.code)) {
+        for (const Term& term : node.sum.terms) changes[id] += term.scale * changes[term.node];
+      } else if (added_constants_.contains(id)) {
+        changes[id] = added_constants_.at(id);
+      } else if (node.code == Code::kPhi || node.code == Code::kKeep) {
+        node.for_each_input([&](Index input) { changes[id] = std::max(changes[id], changes[input]); });
+      }
+    }
+    return changes;
+  }
+
   const Program& program_;
   const Graph& graph_;
   Index header_;
   std::vector<const Step*> steps_;
   std::vector<Induction> inductions_;
-  std::map<Index, unsigned> added_zeros_;  ///< By phi: the trailing zeros of what a trip adds to it.
+  std::map<Index, unsigned> added_zeros_;           ///< By phi: the trailing zeros of what a trip adds to it.
+  std::map<Index, std::uint64_t> added_constants_;  ///< By phi: the constant part of that.
 };
 
 }  // namespace

@@ -1,0 +1,116 @@
+#include "sim/engine/sampling/rounds.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/engine/sampling/census.hpp"
+
+namespace warpsim::sampling {
+namespace {
+
+const Nest& longest_of(const std::vector<Nest>& nests) {
+  return *std::ranges::max_element(nests, {}, [](const Nest& nest) { return nest.window.trips; });
+}
+
+/// The trip of the loop at this `depth` that a `round` lies in.
+std::uint64_t trip_of(const Nest& nest, std::size_t depth, std::uint64_t round) {
+  return (depth == 0 ? round : round % nest.rounds_in_trip[depth - 1]) / nest.rounds_in_trip[depth];
+}
+
+}  // namespace
+
+void Rounds::add(const Census& census, const std::vector<unsigned>& loops, const TripWindow& window) {
+  const auto index = static_cast<unsigned>(nests.size());
+  Nest& nest = nests.emplace_back(Nest{.loops = loops, .window = window});
+  std::uint64_t rounds = window.trips;
+  for (const unsigned loop : loops) nest.rounds_in_trip.push_back(rounds /= census.extremes.trips[loop].high + 1);
+  const std::uint64_t after_first_trip = census.extremes.trips[loops.front()].low * nest.rounds_in_trip.front();
+  nest.places = std::max(after_first_trip, window.length) - window.length + 1;
+  nest.window.offset = nest.places / 2;
+
+  const std::vector<CountedLoop>& all = census.outline.loops;
+  of_loop.resize(all.size());
+  for (unsigned loop = loops.front(); loop < all.size(); ++loop) {
+    const std::optional<unsigned> outer = all[loop].outer;
+    if (loop == loops.front() || (outer && of_loop[*outer] == index)) of_loop[loop] = index;
+  }
+  of_site.resize(census.result.launch.sites.size());
+  for (const std::uint32_t site : all[loops.front()].sites) of_site[site] = index;
+  wave = census.wave;
+}
+
+bool Rounds::has_late_part() const {
+  return std::ranges::any_of(nests, [](const Nest& nest) { return nest.window.late > 0; });
+}
+
+double Rounds::count() const { return nests.empty() ? 1 : real(longest_of(nests).window.trips); }
+
+double Rounds::shortening() const { return nests.empty() ? 1 : longest_of(nests).window.shortening(); }
+
+double Rounds::before_window() const {
+  const Nest& nest = longest_of(nests);
+  return real(nest.rounds_in_trip.front() + nest.window.offset) / real(nest.window.trips);
+}
+
+double Rounds::count_around(unsigned loop) const {
+  return leaves_some_out() && of_loop[loop] ? real(nests[*of_loop[loop]].window.trips) : 1;
+}
+
+void Rounds::keep_one() {
+  for (Nest& nest : nests) nest.window = {.trips = nest.window.trips, .offset = nest.window.offset, .length = 1};
+}
+
+void RoundGuide::start(std::uint64_t nth) {
+  waves_before_ = nth / rounds_.wave;
+  std::ranges::fill(warps_, Warp{});
+}
+
+double RoundGuide::lead(unsigned warp, double share) {
+  warps_[warp].lead = share;
+  const double rounds = share * rounds_.count();
+  return 0.5 + rounds - std::round(rounds);
+}
+
+std::optional<Leap> RoundGuide::next_leap(const LoopPosition& position) {
+  if (!guides(position.loop)) return std::nullopt;
+  const std::optional<unsigned> index = rounds_.of_loop[position.loop];
+  const Nest& nest = rounds_.nests[*index];
+  auto& [lead, way] = warps_[position.warp];
+  if (position.loop == nest.loops.front() && position.done == 1) way = {index, first_round(nest, lead)};
+
+  const auto depth = static_cast<std::size_t>(std::ranges::find(nest.loops, position.loop) - nest.loops.begin());
+  if (way.nest == index && depth < nest.loops.size()) return go_on(nest, depth, position, way);
+  if (way.nest == index && way.round != Trip::kOutside) return std::nullopt;
+  return Leap{.skip = position.left};
+}
+
+std::uint64_t RoundGuide::first_round(const Nest& nest, double lead) const {
+  const double ahead = real(waves_before_ * nest.window.length) + std::round(lead * real(nest.window.trips));
+  const double offset = real(nest.window.offset) + ahead, places = real(nest.places);
+  return nest.rounds_in_trip.front() + round_count(offset - std::floor(offset / places) * places);
+}
+
+// A loop is asked only after its first trip, so a trip of an outer one also begins the first round in it.
+Leap RoundGuide::go_on(const Nest& nest, std::size_t depth, const LoopPosition& position, Way& way) {
+  if (depth > way.reached) return {.skip = position.left};
+  Leap leap;
+  if (depth == way.reached) {
+    const std::uint64_t trip = trip_of(nest, depth, way.first);
+    leap.skip = std::min(trip - std::min(trip, position.done), position.left);
+    ++way.reached;
+    while (way.reached < nest.loops.size() && trip_of(nest, way.reached, way.first) == 0) ++way.reached;
+    if (way.reached < nest.loops.size()) return leap;
+  }
+  // An inner visit can also have ended before the first round.
+  way.reached = nest.loops.size();
+  way.round = nest.window.trip_at(way.begun++);
+  return way.round == Trip::kOutside ? Leap{.skip = position.left} : leap;
+}
+
+Trip RoundGuide::round_of(unsigned warp, std::uint32_t site) const {
+  if (!rounds_.holds(site)) return Trip::kEdge;
+  const Way& way = warps_[warp].way;
+  return way.nest == rounds_.of_site[site] ? way.round : Trip::kOutside;
+}
+
+}  // namespace warpsim::sampling
