@@ -66,7 +66,7 @@ def enlarged(name: str, grid: str, *arguments: int | str) -> Case:
 
 APPS, PHYSICS, PRODUCTION = CORPUS / "kernels/apps.cu", CORPUS / "kernels/physics.cu", HERE / "production.cu"
 LEARNING, MATRICES = CORPUS / "kernels/learning.cu", CORPUS / "kernels/matrices.cu"
-OTHERS = CORPUS / "kernels/unseen.cu"
+OTHERS, STRIDED = CORPUS / "kernels/unseen.cu", HERE / "strided.cu"
 
 TWO, THREE = ["zeros"] * 2, ["zeros"] * 3
 
@@ -297,6 +297,47 @@ ONE_SAMPLE = [
     cuda(MATRICES, "wmma_global", "104,416", "128", 3, 6656),
 ]
 
+# Grid-stride loops and nests, mostly at over 20 times the threshold.
+ROUNDS = [
+    *(cuda(STRIDED, "flat_matmul", "64", "256", 3, size) for size in (1280, 2048)),
+    *(cuda(STRIDED, "nested_matmul", "8,8", "32,8", 3, size) for size in (1280, 2048)),
+    *(cuda(STRIDED, "row_per_block", str(size), "256", 3, size) for size in (1280, 2048)),
+    *(cuda(STRIDED, "persistent_tiles", "16", "32,32", 3, size) for size in (1280, 2048, 3072)),
+    cuda(STRIDED, "column_per_thread", "16", "128", 3, 2048),
+    cuda(STRIDED, "row_per_thread", "4", "256", 3, 1024),
+    cuda(STRIDED, "triangle", "64", "256", 3, 2048),
+    *(cuda(STRIDED, "flat_stencil", "64", "256", 2, size) for size in (800, 1024)),
+    cuda(STRIDED, "nested_stencil", "2,8,4", "32,8", 2, 768),
+    cuda(STRIDED, "nested_stencil", "4,16,1", "32,8", 2, 1024),
+    *(cuda(STRIDED, "flat_transpose", "64", "256", 2, size) for size in (6000, 8192, 12000, 17408)),
+    cuda(STRIDED, "nested_transpose", "8,8", "32,8", 2, 16384),
+    cuda(STRIDED, "normalize_rows", "64", "256", 2, 32768, 32768),
+    cuda(STRIDED, "normalize_rows", "64", "256", 2, 8192, 200000),
+    cuda(STRIDED, "bodies", "64", "256", 2, 262144),
+    cuda(STRIDED, "nearest_centre", "256", "256", 3, 65536, 256, 256),
+    cuda(STRIDED, "nearest_centre", "128", "256", 3, 32768, 2048, 48),
+    cuda(STRIDED, "batched_gemv", "64", "256", 3, 512, 16384),
+    cuda(STRIDED, "batched_gemv", "512", "256", 3, 4096, 256),
+]
+
+LARGE_ROUNDS = [
+    cuda(STRIDED, "flat_matmul", "1056", "256", 3, 4096),
+    cuda(STRIDED, "nested_matmul", "32,32", "32,8", 3, 4096),
+    cuda(STRIDED, "row_per_block", "4096", "256", 3, 4096),
+    cuda(STRIDED, "persistent_tiles", "264", "32,32", 3, 6144),
+    cuda(STRIDED, "nested_stencil", "4,16,16", "32,8", 2, 2048),
+    cuda(STRIDED, "nested_transpose", "32,32", "32,8", 2, 65536),
+]
+
+HELD_OUT_ROUNDS = [
+    *(cuda(STRIDED, "saxpy_rows", "4,16", "32,8", 2, 16384, rows) for rows in (32768, 131072)),
+    *(cuda(STRIDED, "blur_images", "32,2", "32,8", 2, 1024, images) for images in (384, 2048)),
+    *(cuda(STRIDED, "fir_signals", "64", "256", 3, count, 1 << 23) for count in (96, 512)),
+    *(cuda(STRIDED, "dot_pairs", "64", "256", 3, 1024, size) for size in (1024, 2560)),
+    *(cuda(STRIDED, "sum_slabs", "64", "256", 2, slabs, 1 << 23) for slabs in (200, 1000)),
+    *(cuda(STRIDED, "move_particles", "64", "256", 2, count, 2000) for count in (1 << 16, 1 << 19)),
+]
+
 GROUPS = {
     "apps": Group(measured("apps"), part_of_h100(64), 5 / 64),
     "large-apps": Group(LARGE_APPS, ["--gpu=h100"], 5),
@@ -313,4 +354,7 @@ GROUPS = {
     "large-held-out": Group(LARGE_HELD_OUT, ["--gpu=h100"], 5),
     "held-out-triangles": Group(HELD_OUT_TRIANGLES, part_of_h100(8), 5 / 8),
     "few-waves": Group(FEW_WAVES, ["--gpu=h100"], 5),
+    "rounds": Group(ROUNDS, part_of_h100(16), 5 / 16),
+    "large-rounds": Group(LARGE_ROUNDS, ["--gpu=h100"], 5),
+    "held-out-rounds": Group(HELD_OUT_ROUNDS, part_of_h100(16), 5 / 16),
 }

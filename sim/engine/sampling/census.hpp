@@ -27,6 +27,7 @@ struct Census {
   /// Of the blocks, if the others are idle. A sample that followed a much sparser grid would spend its time on those.
   [[nodiscard]] double working_share() const { return std::max(busy_share(), 0.25); }
   [[nodiscard]] bool blocks_are_even() const { return busy_share() >= 0.9; }
+  [[nodiscard]] double waves() const { return std::max(1.0, real(result.launch.grid.count()) / real(wave)); }
   [[nodiscard]] bool is_one_wave() const { return result.launch.grid.count() <= wave; }
 };
 
@@ -34,6 +35,9 @@ struct Census {
 /// Gives about `effort` to the count, and more if it needs that to be accurate. Throws what the blocks throw.
 std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                                   ThreadTeam& team, double least_work, double effort);
+
+/// Whether these `stores` mostly leave their lines for others to finish.
+inline bool writes_lines_in_parts(const Traffic& stores) { return 3 * stores.lines > stores.sectors; }
 
 /// By allocation, the bytes from its lowest address in use to its highest.
 std::vector<double> extents_of(const Gpu& gpu, const Census& census);

@@ -61,7 +61,7 @@ std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptio
   const double for_each = blocks_for_each(gpu, sms, census.result.launch.grid.count());
   Plan plan = make_deep_plan(census, budget.most * for_each);
   if (estimate.plan.rounds.leaves_some_out() || shortens_other_loops(plan, estimate.plan))
-    plan = make_deep_plan_of_rounds(census, budget.most * for_each);
+    plan = make_deep_plan_of_rounds(census, budget.most * for_each, estimate.plan.rounds.kind);
   if (!is_deeper(plan.shortening(), estimate)) return std::nullopt;
 
   const auto run_few = [&](ScaleModel scaled, const Plan& followed) {
@@ -99,7 +99,10 @@ bool keeps_step(const DeepSample& deep, const Estimate& estimate) {
 bool doubts_l1(const Census& census, const Estimate& estimate) {
   // After the first wave, chance decides which blocks meet on the few SMs, and is worth a few per cent of their misses.
   const double harmless_shortening = census.is_one_wave() ? 1 : 3.5;
-  const auto in_question = [&](const SiteTraffic& entry) { return is_cached_in_loop(entry, estimate.plan); };
+  const auto in_question = [&](const SiteTraffic& entry) {
+    const bool reuses = entry.traffic.l1_hits > 0 || estimate.model.trial.uses_of_line > 1;
+    return reuses && is_cached_in_loop(entry, estimate.plan);
+  };
   // Leads part the warps that sharing lines in L1 would have kept together, which blocks that work on tiles do not.
   const bool in_doubt =
       estimate.plan.leads ? !works_on_tiles(census.result) : estimate.plan.shortening() > harmless_shortening;

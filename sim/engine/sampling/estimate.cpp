@@ -41,7 +41,7 @@ class Estimator {
       : gpu_(gpu), options_(options), workload_(workload), census_(census), l2_(l2), team_(team) {}
 
   std::optional<KernelResult> run() {
-    const double work = (too_long(census_.work) ? kHugeSampleShare : kSampleShare) * threshold_;
+    const double work = first_work();
     std::optional<Plan> plan = make_plan(census_, work, kWindows, Loops::kShortenedIfNeeded);
     if (!plan) return std::nullopt;
     const ScaleModel model = make_scale_model(gpu_, options_, workload_, census_, team_, *plan);
@@ -51,9 +51,10 @@ class Estimator {
 
     const std::optional<Plan> whole = make_plan(census_, work, kWindows, Loops::kWhole);
     const double share = whole ? static_cast<double>(whole->blocks_kept()) / static_cast<double>(blocks_) : 1;
-    if (too_long(share * census_.work))
-      return disown((plan->rounds.leaves_some_out() ? *sample_rounds(*plan, model) : follow(*plan, model)).result,
-                    misfit);
+    if (too_long(share * census_.work)) {
+      const bool in_rounds = plan->rounds.leaves_some_out();
+      return disown((in_rounds ? follow_rounds(*plan, model) : follow(*plan, model)).result, misfit);
+    }
     return whole ? finish(sample(*whole, full_scale(gpu_, workload_.launch()))) : std::nullopt;
   }
 
@@ -61,6 +62,9 @@ class Estimator {
   [[nodiscard]] bool too_long(double work) const { return work > kLongestFallback * threshold_; }
   /// A second run could not start from the same L2.
   [[nodiscard]] bool can_run_again() const { return !options_.keep_l2 && !too_long(census_.work); }
+  [[nodiscard]] double first_work() const {
+    return (too_long(census_.work) ? kHugeSampleShare : kSampleShare) * threshold_;
+  }
   [[nodiscard]] double second_work() const {
     return std::min(kSecondSampleShare * census_.work, kLongestSecondSample * threshold_);
   }
@@ -101,18 +105,23 @@ class Estimator {
   }
 
   /// Follows a plan that leaves out rounds: with its warps together, which shows their speeds, and then with each where
-  /// that would have brought it. If the two differ, the traffic depends on which warps stay together, and a larger
-  /// sample would tell that no better.
-  std::optional<Estimate> sample_rounds(Plan plan, const ScaleModel& model) {
+  /// that would have brought it.
+  Estimate follow_rounds(Plan plan, const ScaleModel& model) {
     plan.watches_speeds = true;
     const Estimate together = follow(plan, model);
     plan.watches_speeds = false;
     set_leads(census_, together.speeds, plan);
     Estimate apart = follow(plan, model);
     widen_by_change(apart.result.error_range, together.result.total(), apart.result.total(), kWholeChange);
-    const bool trusted = apart.windows_agree() && agree(together.result.total(), apart.result.total());
-    if (!trusted && can_run_again()) return std::nullopt;
+    apart.hangs_on_drift = !agree(together.result.total(), apart.result.total());
     return apart;
+  }
+
+  /// Empty if the traffic depends on which warps stay together, and there is time for something better.
+  std::optional<Estimate> sample_rounds(const Plan& plan, const ScaleModel& model) {
+    Estimate estimate = follow_rounds(plan, model);
+    const bool trusted = estimate.windows_agree() && !estimate.hangs_on_drift;
+    return trusted || !can_run_again() ? std::optional(std::move(estimate)) : std::nullopt;
   }
 
   /// Follows the plan, and again in step if its blocks drift apart only because their loops are short.
@@ -129,11 +138,16 @@ class Estimator {
   /// Follows the plan, and then a larger one if that is called for.
   std::optional<Estimate> sample(const Plan& plan, const ScaleModel& model) {
     if (plan.rounds.leaves_some_out()) return sample_rounds(plan, model);
+    const std::optional<Plan> streams =
+        streams_through_l2(gpu_, census_, plan, model) ? make_plan_of_streams(census_, first_work()) : std::nullopt;
+    if (streams) {
+      if (auto estimate = sample_rounds(*streams, full_scale(gpu_, workload_.launch()))) return estimate;
+    }
     Estimate first = follow_first(plan, model);
     if (!can_run_again()) return first;
 
     // Where loops differ in length, the blocks between the windows can be the first to touch some data.
-    const bool trusted = first.windows_agree() && !plan.shortens_uneven_loops() && !first.hangs_on_drift;
+    const bool trusted = !streams && first.windows_agree() && !plan.shortens_uneven_loops() && !first.hangs_on_drift;
     // Windows of shortened loops can agree in being wrong about what blocks share.
     if (trusted && !first.hangs_on_step) return first;
 

@@ -17,7 +17,7 @@ struct Figures {
   explicit Figures(const RealTraffic& traffic) {
     const auto sum = [&](auto... fields) { return (traffic[fields] + ...); };
     l2_sectors = sum(&Traffic::l2_reads, &Traffic::l2_writes, &Traffic::l2_atomics, &Traffic::fabric_reads,
-                     &Traffic::fabric_writes, &Traffic::fabric_atomics);
+                     &Traffic::fabric_writes, &Traffic::fabric_atomics, &Traffic::dram_fills);
     dram_sectors = sum(&Traffic::dram_reads, &Traffic::dram_writes);
     const double l2_hits = sum(&Traffic::l2_read_hits, &Traffic::l2_write_hits, &Traffic::l2_atomic_hits,
                                &Traffic::fabric_read_hits, &Traffic::fabric_write_hits, &Traffic::fabric_atomic_hits);

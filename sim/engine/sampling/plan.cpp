@@ -13,13 +13,6 @@ namespace {
 /// A trial only has to show how the data grows.
 constexpr double kTrialBrevity = 4;
 
-/// Whether a warp's store mostly leaves its lines for other warps to finish.
-bool writes_lines_in_parts(const KernelResult& counted) {
-  const Traffic stores =
-      counted.total_if([](const Site& site, const SiteTraffic&) { return site.op == Operation::kStore; });
-  return 3 * stores.lines > stores.sectors;
-}
-
 /// The stretch of the grid that fills the GPU with blocks that work.
 std::uint64_t working_wave(const Census& census, const Plan& plan) {
   return plan.has_idle_blocks ? round_count(real(census.wave) / census.working_share()) : census.wave;
@@ -46,8 +39,9 @@ double share_kept(const Census& census, const Plan& plan) {
 /// Adds the blocks that `work` pays for, to a plan whose loops leave so much work in the `whole_grid`.
 Priced with_blocks(const Census& census, Plan plan, double whole_grid, double work, unsigned most_windows) {
   const Dim3 grid = census.result.launch.grid;
+  const auto is_store = [](const Site& site, const SiteTraffic&) { return site.op == Operation::kStore; };
   plan.blocks = block_windows(grid, working_wave(census, plan), real(grid.count()) * work / whole_grid,
-                              writes_lines_in_parts(census.result), most_windows);
+                              writes_lines_in_parts(census.result.total_if(is_store)), most_windows);
   const double share = share_kept(census, plan);
   return {std::move(plan), whole_grid * share};
 }
@@ -62,19 +56,26 @@ Priced plan_one_loop_a_nest(const Census& census, double work, unsigned most_win
   return with_blocks(census, std::move(plan), remaining, work, most_windows);
 }
 
+double work_of_trial(const Census& census, const Plan& plan) {
+  // It runs on one thread, and notes every look-up.
+  constexpr double kTimesDearer = 4;
+  return plan.shortens_loops() ? kTimesDearer * census.work / census.waves() / make_trial(census, plan, 0).shortening()
+                               : 0;
+}
+
 /// Shortens the inner loops, then leaves out blocks, and then rounds.
-Priced plan_rounds(const Census& census, double work, unsigned most_windows) {
-  const LoopPlanner planner(census);
+Priced plan_rounds(const Census& census, double work, RoundsIn kind) {
   Plan plan = whole_loops(census);
-  const double remaining = std::max(census.work - planner.shorten_inner(census.work / work, plan), work);
-  Priced priced = with_blocks(census, std::move(plan), remaining, work, most_windows);
+  plan.rounds.kind = kind;
+  const double saved = kind == RoundsIn::kAnyLoop ? 0 : LoopPlanner(census).shorten_inner(census.work / work, plan);
+  const double remaining = std::max(census.work - saved, work);
+  Priced priced = with_blocks(census, std::move(plan), remaining, work, 2);
   if (census.blocks_are_even()) {
     priced.plan.blocks = waves_apart(census.result.launch.grid.count(), census.wave);
     priced.plan.keeps_step = !census.is_one_wave();
-    priced.work = remaining * share_kept(census, priced.plan);
   }
-  const double saved = leave_out_rounds(census, priced.work / work, priced.plan);
-  priced.work = std::max(priced.work - saved * share_kept(census, priced.plan), work);
+  const double share = share_kept(census, priced.plan);
+  priced.work = share * (remaining - leave_out_rounds(census, share * remaining / work, priced.plan));
   return priced;
 }
 
@@ -123,18 +124,26 @@ bool repeats_shortened_loops(const Census& census, const Plan& plan) {
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops) {
   // With fewer waves than this to spend, a warm-up would not renew L2.
   constexpr double kAmpleWaves = 32;
-  const double waves = std::max(1.0, real(census.result.launch.grid.count()) / real(census.wave));
-  const bool needed = census.work / waves * kAmpleWaves > work;
+  // Leaving out rounds costs accuracy, so it must save a good deal.
+  constexpr double kGainOfRounds = 2;
+  const bool needed = census.work / census.waves() * kAmpleWaves > work;
   const bool shortens = loops == Loops::kShortened || (loops == Loops::kShortenedIfNeeded && needed);
   Priced best = plan_one_loop_a_nest(census, work, most_windows, shortens);
   if (loops == Loops::kShortenedIfNeeded && needed) {
     // Rounds are sampled twice.
-    Priced nested = plan_rounds(census, work / 2, most_windows);
-    nested.work *= 2;
-    const bool is_better = nested.work < best.work || repeats_shortened_loops(census, best.plan);
+    Priced nested = plan_rounds(census, work / 2, RoundsIn::kOuterLoops);
+    nested.work = std::max(2 * nested.work, work);
+    const bool is_better = kGainOfRounds * nested.work < best.work + work_of_trial(census, best.plan) ||
+                           repeats_shortened_loops(census, best.plan);
     if (nested.plan.rounds.leaves_some_out() && is_better) best = std::move(nested);
   }
   return best.work <= 0.75 * census.work ? std::optional(std::move(best.plan)) : std::nullopt;
+}
+
+std::optional<Plan> make_plan_of_streams(const Census& census, double work) {
+  // They are sampled twice, and their look-ups mostly miss, which makes them dearer.
+  Plan plan = plan_rounds(census, work / 3, RoundsIn::kAnyLoop).plan;
+  return plan.rounds.leaves_some_out() ? std::optional(std::move(plan)) : std::nullopt;
 }
 
 std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, double work) {
@@ -159,16 +168,17 @@ Plan make_deep_plan(const Census& census, double work) {
   return plan;
 }
 
-Plan make_deep_plan_of_rounds(const Census& census, double work) {
+Plan make_deep_plan_of_rounds(const Census& census, double work, RoundsIn kind) {
   constexpr double kRounds = 12;
-  const Plan least = plan_rounds(census, 1, 2).plan;
+  const Plan least = plan_rounds(census, 1, kind).plan;
   const double share = share_kept(census, least), waves = std::max(1.0, real(least.blocks_kept()) / real(census.wave));
   const double by_rounds = std::clamp(least.rounds.count() * waves / kRounds, 1.0, least.rounds.shortening());
   Plan plan = whole_loops(census);
   plan.blocks = least.blocks;
   plan.keeps_step = least.keeps_step;
-  const LoopPlanner planner(census);
-  const double remaining = census.work - planner.shorten_inner(share * census.work / work / by_rounds, plan);
+  plan.rounds.kind = kind;
+  const double wanted = kind == RoundsIn::kAnyLoop ? 1 : share * census.work / work / by_rounds;
+  const double remaining = census.work - LoopPlanner(census).shorten_inner(wanted, plan);
   leave_out_rounds(census, share * remaining / work, plan);
   return plan;
 }

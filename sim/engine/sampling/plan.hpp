@@ -71,13 +71,16 @@ bool repeats_shortened_loops(const Census& census, const Plan& plan);
 /// Aims at about `work`. Empty if that would leave out too little to be worth the error.
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops);
 
+/// For loops that run on whole caches: their trips are taken as rounds.
+std::optional<Plan> make_plan_of_streams(const Census& census, double work);
+
 /// A plan of the same kind as the `first`, for more `work`. Empty also if it would have no more blocks or trips.
 std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, double work);
 
 /// For about `work`, loops as long as a dozen waves can have, and then as many waves as can be afforded.
 Plan make_deep_plan(const Census& census, double work);
 /// The same for a nest: a dozen rounds in all, and then inner loops as long as can be afforded.
-Plan make_deep_plan_of_rounds(const Census& census, double work);
+Plan make_deep_plan_of_rounds(const Census& census, double work, RoundsIn kind);
 
 /// For a plan that leaves out rounds, when its windows are settled.
 void set_leads(const Census& census, const WarpSpeeds& speeds, Plan& plan);

@@ -10,9 +10,10 @@ class RoundPlanner {
   RoundPlanner(const Census& census, const Plan& plan)
       : census_(census), plan_(plan), loops_(census.outline.loops), work_(census) {}
 
-  /// Whether it is an outer loop that the plan leaves whole.
+  /// Whether it is a loop of the right kind that the plan leaves whole.
   [[nodiscard]] bool has_rounds(unsigned loop) const {
-    return !plan_.loops[loop] && work_.holds_loops[loop] && census_.extremes.trips[loop].high > 0;
+    const bool counts = work_.holds_loops[loop] || (plan_.rounds.kind == RoundsIn::kAnyLoop && work_.matters[loop]);
+    return !plan_.loops[loop] && counts && census_.extremes.trips[loop].high > 0;
   }
 
   /// From the `outermost` loop inwards, until the rounds are small enough to keep 1 in `wanted`.
@@ -78,7 +79,8 @@ double leave_out_rounds(const Census& census, double wanted, Plan& plan) {
   double saved = 0;
   for (unsigned loop = 0; loop < loops.size(); ++loop) {
     covered[loop] = plan.loops[loop] || (loops[loop].outer && covered[*loops[loop].outer]);
-    if (covered[loop] || !planner.has_rounds(loop)) continue;
+    // A window lies between the first trip and the last.
+    if (covered[loop] || !planner.has_rounds(loop) || census.extremes.trips[loop].high < 2) continue;
     const std::vector<unsigned> nest = planner.choose_nest(loop, wanted);
     const TripWindow window = planner.window_for(nest, wanted);
     if (window.shortening() < kLeastShortening) continue;

@@ -1,8 +1,6 @@
 // Chooses the nests whose rounds a sample leaves out, and their windows.
 #pragma once
 
-#include <vector>
-
 #include "sim/engine/sampling/loop_planner.hpp"
 
 namespace warpsim::sampling {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "sim/engine/sampling/census.hpp"
 
@@ -24,8 +25,8 @@ void Rounds::add(const Census& census, const std::vector<unsigned>& loops, const
   Nest& nest = nests.emplace_back(Nest{.loops = loops, .window = window});
   std::uint64_t rounds = window.trips;
   for (const unsigned loop : loops) nest.rounds_in_trip.push_back(rounds /= census.extremes.trips[loop].high + 1);
-  const std::uint64_t after_first_trip = census.extremes.trips[loops.front()].low * nest.rounds_in_trip.front();
-  nest.places = std::max(after_first_trip, window.length) - window.length + 1;
+  const std::uint64_t whole_trips = std::max<std::uint64_t>(census.extremes.trips[loops.front()].low, 1) - 1;
+  nest.places = std::max(whole_trips * nest.rounds_in_trip.front(), window.length) - window.length + 1;
   nest.window.offset = nest.places / 2;
 
   const std::vector<CountedLoop>& all = census.outline.loops;
@@ -103,13 +104,22 @@ Leap RoundGuide::go_on(const Nest& nest, std::size_t depth, const LoopPosition& 
   }
   // An inner visit can also have ended before the first round.
   way.reached = nest.loops.size();
-  way.round = nest.window.trip_at(way.begun++);
-  return way.round == Trip::kOutside ? Leap{.skip = position.left} : leap;
+  // A loop that tests at its top ends with an empty trip, which does not count.
+  way.repeats = way.begun > 0 && !std::exchange(way.issued, false) && !way.repeats && way.round != Trip::kOutside;
+  if (way.repeats) return leap;
+
+  const Stretch stretch = nest.window.stretch_at(way.begun);
+  way.round = stretch.trip;
+  if (way.round == Trip::kOutside) return {.skip = position.left};
+  if (depth + 1 == nest.loops.size()) leap.run = std::min(stretch.end - way.begun, position.left - leap.skip);
+  way.begun += std::max<std::uint64_t>(leap.run, 1);
+  return leap;
 }
 
-Trip RoundGuide::round_of(unsigned warp, std::uint32_t site) const {
+Trip RoundGuide::note_request(unsigned warp, std::uint32_t site) {
   if (!rounds_.holds(site)) return Trip::kEdge;
-  const Way& way = warps_[warp].way;
+  Way& way = warps_[warp].way;
+  way.issued = way.round != Trip::kOutside;
   return way.nest == rounds_.of_site[site] ? way.round : Trip::kOutside;
 }
 

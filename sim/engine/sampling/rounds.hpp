@@ -18,11 +18,14 @@ struct Nest {
   std::vector<unsigned> loops;
   std::vector<std::uint64_t> rounds_in_trip;  ///< Of each of them.
   TripWindow window;                          ///< Of rounds. Its offset counts from the second trip of the first loop.
-  std::uint64_t places = 1;                   ///< The offsets that it can have within that loop's shortest visit.
+  std::uint64_t places = 1;  ///< Its possible offsets, up to the last trip of that loop's shortest visit.
 };
+
+enum class RoundsIn : std::uint8_t { kOuterLoops, kAnyLoop };
 
 /// Which rounds run; by default, all.
 struct Rounds {
+  RoundsIn kind = RoundsIn::kOuterLoops;
   std::vector<Nest> nests;
   std::vector<std::optional<unsigned>> of_loop, of_site;  ///< The nest that it is in.
   std::uint64_t wave = 1;
@@ -63,8 +66,8 @@ class RoundGuide {
   [[nodiscard]] bool guides(unsigned loop) const { return rounds_.leaves_some_out() && rounds_.of_loop[loop]; }
   /// Empty for a loop that it does not guide, and for an inner one in a round that runs.
   std::optional<Leap> next_leap(const LoopPosition& position);
-  /// What the warp's round stands for. kEdge for a site that is in none.
-  [[nodiscard]] Trip round_of(unsigned warp, std::uint32_t site) const;
+  /// Returns what the warp's round stands for, or kEdge for a site that is in none.
+  Trip note_request(unsigned warp, std::uint32_t site);
 
  private:
   /// A warp's way through one nest.
@@ -74,6 +77,8 @@ class RoundGuide {
     std::size_t reached = 0;  ///< How many of the nest's loops have come to that round's trip.
     std::uint64_t begun = 0;  ///< Rounds since then.
     Trip round = Trip::kOutside;
+    bool issued = false;   ///< Anything, in this round.
+    bool repeats = false;  ///< Whether this round takes the place of an empty one.
   };
   struct Warp {
     double lead = 0;

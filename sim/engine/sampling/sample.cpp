@@ -114,7 +114,8 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
       const std::uint32_t site = burst.requests()[noted_].site;
       const std::optional<unsigned> loop = plan_.loop_of[site];
       const bool opens_window = loop && loop != places_[warp].loop && plan_.loops[*loop]->leads;
-      notes_[noted_] = {!loop || opens_window ? Trip::kEdge : places_[warp].trip, round_guide_.round_of(warp, site)};
+      notes_[noted_] = {!loop || opens_window ? Trip::kEdge : places_[warp].trip,
+                        round_guide_.note_request(warp, site)};
     }
   }
 

@@ -99,13 +99,17 @@ void leave_out_rereads_in_l1(const Census& census, const std::vector<bool>& rere
   }
 }
 
+bool has_one_leading_window(const Plan& plan) {
+  const auto shortened = [](const std::optional<TripWindow>& window) { return window.has_value(); };
+  return std::ranges::count_if(plan.loops, shortened) == 1 && (*std::ranges::find_if(plan.loops, shortened))->leads;
+}
+
 /// Whether the sample is just how the launch begins: one wave, in a leading window of one loop, which it enters once.
 /// No later wave or pass could then find the data in L1. Blocks that queue for L1 keep step, but those that work on
 /// tiles drift apart, and in a shortened loop would stay within the reach of a whole L1.
 bool passes_once_in_step(const Census& census, const Plan& plan) {
-  const auto shortened = [](const std::optional<TripWindow>& window) { return window.has_value(); };
-  return census.is_one_wave() && std::ranges::count_if(plan.loops, shortened) == 1 && !plan.shortens_uneven_loops() &&
-         count_visits(census, plan) == 1 && !plan.rounds.leaves_some_out() && !works_on_tiles(census.result);
+  return census.is_one_wave() && has_one_leading_window(plan) && count_visits(census, plan) == 1 &&
+         !works_on_tiles(census.result);
 }
 
 /// Whether the loops' data in an L1 would soon outgrow their arrays, which are then tables that do not shrink.
@@ -136,8 +140,17 @@ double share_of_l1_kept(const Census& census, const Plan& plan, const Trial& tri
   return std::max(scaled_size(bytes, trial.l1, 2 * uses_in_visit), bytes_in_flight(census, trial.l1)) / bytes;
 }
 
+/// The trips for which L2 must keep a line; 0 if that is not known. L1's look-ups do not show a line that other SMs
+/// finish writing.
+double trips_in_l2(const Census& census, const Plan& plan, const Trial& trial) {
+  const Traffic stores = census.result.total_if([&](const Site& site, const SiteTraffic& entry) {
+    return site.op == Operation::kStore && plan.loop_of[entry.site];
+  });
+  return writes_lines_in_parts(stores) ? 0 : trial.uses_of_line;
+}
+
 /// From the model's trial. Returns, by allocation, whether its use shrinks with the loops.
-std::vector<bool> scale_l2(const std::vector<double>& extents, ScaleModel& model) {
+std::vector<bool> scale_l2(const std::vector<double>& extents, double trips_in_use, ScaleModel& model) {
   std::vector<bool> shrinks(extents.size());
   Occupation shrinking;
   for (std::size_t index = 0; index < extents.size(); ++index) {
@@ -153,7 +166,7 @@ std::vector<bool> scale_l2(const std::vector<double>& extents, ScaleModel& model
   auto& l2 = model.gpu.l2;
   const std::uint64_t whole = l2.size, set = std::uint64_t{l2.line} * l2.ways, partition = whole / l2.partitions;
   const auto bytes = static_cast<double>(partition);
-  const auto sets = static_cast<std::uint64_t>(scaled_size(bytes, shrinking, model.trial.uses_of_line)) / set;
+  const auto sets = static_cast<std::uint64_t>(scaled_size(bytes, shrinking, trips_in_use)) / set;
   l2.size = std::min(partition, std::max<std::uint64_t>(sets, 1) * set) * l2.partitions;
   // A window takes a few lines of rows that the whole loop takes whole, so shuffling would fill the sets less evenly.
   if (l2.size < whole && l2.hash == IndexHash::kShuffled) l2.hash = IndexHash::kPrime;
@@ -162,6 +175,18 @@ std::vector<bool> scale_l2(const std::vector<double>& extents, ScaleModel& model
   for (std::size_t index = 0; index < extents.size(); ++index)
     model.thinned[index] = !shrinks[index] && extents[index] > static_cast<double>(l2.size) / 32;
   return shrinks;
+}
+
+/// An even share of the arrays that the shortened loops go over.
+double bytes_of_wave(const Gpu& gpu, const Census& census, const Plan& plan) {
+  const std::vector<double> extents = extents_of(gpu, census);
+  double bytes = 0;
+  for (std::size_t array = 0; array < extents.size(); ++array) {
+    const Traffic used = census.result.total_if(
+        [&](const Site&, const SiteTraffic& entry) { return entry.allocation == array && plan.loop_of[entry.site]; });
+    bytes += std::min(extents[array], real(used.sectors) * kSectorBytes);
+  }
+  return bytes / census.waves();
 }
 
 /// A slot passes through several idle blocks between two that work, and the time that those take sets the working
@@ -191,6 +216,19 @@ bool works_on_tiles(const KernelResult& counted) {
   const Traffic shared =
       counted.total_if([](const Site& site, const SiteTraffic&) { return site.space == Space::kShared; });
   return shared.requests >= through_l1(counted).requests;
+}
+
+bool streams_through_l2(const Gpu& gpu, const Census& census, const Plan& plan, const ScaleModel& model) {
+  if (!has_one_leading_window(plan) || !census.blocks_are_even()) return false;
+  double in_every_trip = 0, in_window = 0;
+  for (const Occupation& data : model.trial.l2) {
+    in_every_trip += data.used_throughout();
+    in_window += data.in_sample;
+  }
+  // The trial has only the first trips, which may all skip a border.
+  if (in_window == 0) in_window = bytes_of_wave(gpu, census, plan) / plan.shortening();
+  const double partition = real(gpu.l2.size) / gpu.l2.partitions;
+  return in_every_trip > partition || (in_window > 2 * partition && 2 * model.l2_scale <= plan.shortening());
 }
 
 unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& plan) {
@@ -223,7 +261,7 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
   }
 
   const std::vector<double> extents = extents_of(gpu, census);
-  const std::vector<bool> shrinks = scale_l2(extents, model);
+  const std::vector<bool> shrinks = scale_l2(extents, trips_in_l2(census, plan, trial), model);
   model.gpu.l2.merge_hit_cycles = scaled_merge_cycles(gpu, census, plan);
   model.rereads = find_rereads(census, plan, shrinks);
   if (fits_l1(census, trial)) leave_out_rereads_in_l1(census, model.rereads, plan);

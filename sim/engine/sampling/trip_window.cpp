@@ -9,30 +9,21 @@ namespace {
 
 constexpr std::uint64_t kSmallestEdge = 2;
 
-/// Trips of one kind, up to this one of the window.
-struct Stretch {
-  Trip trip;
-  std::uint64_t end;
-};
+}  // namespace
 
-/// `at` counts from the start of the window.
-Stretch stretch_at(const TripWindow& window, std::uint64_t at) {
-  const std::uint64_t last = window.length - 1;
-  if (at < window.warm_up()) return {Trip::kEdge, window.warm_up()};
-  if (at < last - window.late) return {Trip::kSteady, last - window.late};
+Stretch TripWindow::stretch_at(std::uint64_t at) const {
+  const std::uint64_t last = length - 1;
+  if (at < warm_up()) return {Trip::kEdge, warm_up()};
+  if (at < last - late) return {Trip::kSteady, last - late};
   if (at < last) return {Trip::kLate, last};
   return {at == last ? Trip::kEdge : Trip::kOutside, at + 1};
 }
-
-}  // namespace
-
-Trip TripWindow::trip_at(std::uint64_t at) const { return stretch_at(*this, at).trip; }
 
 Passage TripWindow::passage_from(const LoopPosition& position, std::uint64_t lead) const {
   const std::uint64_t from = (position.done + trips - offset) % trips;
   const std::uint64_t skip = std::min(from < length ? lead - std::min(lead, from) : trips - from + lead, position.left);
   const std::uint64_t at = (from + skip) % trips;
-  const Stretch stretch = stretch_at(*this, at);
+  const Stretch stretch = stretch_at(at);
   return {.leap = {skip, std::min(stretch.end - at, position.left - skip)},
           .trip = skip == position.most_left ? Trip::kOutside : stretch.trip};
 }

@@ -10,6 +10,12 @@ namespace warpsim::sampling {
 /// What a trip stands for. A loop's first and last cannot be skipped; outside the window, they must touch nothing.
 enum class Trip : std::uint8_t { kOutside, kEdge, kSteady, kLate };
 
+/// Trips of one kind, up to this one of the window.
+struct Stretch {
+  Trip trip = Trip::kOutside;
+  std::uint64_t end = 0;
+};
+
 /// A leap, and what the trips are that it runs.
 struct Passage {
   Leap leap;
@@ -41,7 +47,7 @@ struct TripWindow {
   /// rounded to the period: steps in their lengths would hold blocks together that the launch lets drift apart.
   [[nodiscard]] TripWindow in_visit(std::uint64_t last_trip) const;
   /// `at` counts from the start of the window.
-  [[nodiscard]] Trip trip_at(std::uint64_t at) const;
+  [[nodiscard]] Stretch stretch_at(std::uint64_t at) const;
   /// To the next trips of one kind, for a warp that leaves out the window's first so many (`lead`).
   [[nodiscard]] Passage passage_from(const LoopPosition& position, std::uint64_t lead) const;
 

@@ -43,17 +43,17 @@ struct Causes {
 };
 
 /// A lasting speed gains alike in all laps, and chance anew in each. The rest is jitter about a fixed place, which
-/// gives back in one lap what it gained in the one before. A cause counts if so many `independent` gains can show it.
+/// gives back in one lap what it gained in the one before. A speed counts if so many `independent` gains show it.
+/// Chance is always at work, and is taken to be at least as large as they could miss.
 Causes find_causes(const std::array<ByWarp, kLaps>& gains, double independent) {
   constexpr double kStandardErrors = 2;
   double variance = 0;
   for (const ByWarp& lap : gains) variance += mean_product(lap, lap) / kLaps;
   const double doubt = kStandardErrors * variance / std::sqrt(independent);
-  const auto shown = [&](double part) { return part > doubt ? part : 0; };
-  const double lasting = shown(mean_product(gains[0], gains[2]));
+  const double alike = mean_product(gains[0], gains[2]), lasting = alike > doubt ? alike : 0;
   const double neighbouring = (mean_product(gains[0], gains[1]) + mean_product(gains[1], gains[2])) / 2;
   const double jitter = std::max(lasting - neighbouring, 0.0);
-  return {lasting, shown(variance - lasting - 2 * jitter)};
+  return {lasting, std::max(variance - lasting - 2 * jitter, doubt)};
 }
 
 }  // namespace
