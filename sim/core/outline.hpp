@@ -23,6 +23,7 @@ struct CountedLoop {
   unsigned period = 1;               ///< Trips after which its addresses have the same place in their lines again.
   /// Whether an address moves on by less than a line in each trip, so that only some trips of a period use new data.
   bool creeps = false;
+  bool has_barrier = false;
 };
 
 struct Outline {

@@ -7,6 +7,7 @@
 
 #include "sim/engine/pace.hpp"
 #include "sim/engine/sampling/assembly.hpp"
+#include "sim/engine/sampling/planning.hpp"
 #include "sim/engine/sampling/scale_model.hpp"
 #include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"

@@ -3,6 +3,7 @@
 
 #include "sim/engine/sampling/assembly.hpp"
 #include "sim/engine/sampling/census.hpp"
+#include "sim/engine/sampling/planning.hpp"
 
 namespace warpsim::test {
 namespace {

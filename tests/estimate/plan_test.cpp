@@ -1,5 +1,5 @@
 // What a second sample adds to the first, and which trips of a window stand for the rest of their loop.
-#include "sim/engine/sampling/plan.hpp"
+#include "sim/engine/sampling/planning.hpp"
 
 #include <gtest/gtest.h>
 

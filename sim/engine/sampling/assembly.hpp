@@ -19,7 +19,8 @@ struct Estimate {
   /// Whether blocks share data in L2 from loops that were shortened, in which they keep step differently.
   bool hangs_on_step = false;
   /// Whether data comes from DRAM several times, though blocks share it in L2. How often then depends on when the
-  /// blocks drift out of each other's reach, which a sample can miss even if its windows agree.
+  /// blocks drift out of each other's reach, which a sample can miss even if its windows agree. For a sample
+  /// of rounds: whether its warps fare differently with their leads than without.
   bool hangs_on_drift = false;
 
   [[nodiscard]] bool windows_agree() const;

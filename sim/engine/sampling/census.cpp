@@ -101,16 +101,20 @@ class CensusTaker {
     if (outline_.loops.empty()) return 0;
     const std::array<std::uint64_t, 3> witnesses{seen_[0].second, seen_[seen_.size() / 4].second, blocks_ - 1};
     std::vector<std::array<Counts, witnesses.size()>> tried;
+    const auto try_detail = [&](LoopDetail detail) {
+      counter().detail = detail;
+      std::array<Counts, witnesses.size()> counts;
+      std::ranges::transform(witnesses, counts.begin(), [&](std::uint64_t block) { return counter().count(block); });
+      tried.push_back(std::move(counts));
+    };
     for (const LoopDetail detail : kLoopDetails) {
       const double before = counter().effort();
-      counter().detail = detail;
       try {
-        std::array<Counts, witnesses.size()> counts;
-        std::ranges::transform(witnesses, counts.begin(), [&](std::uint64_t block) { return counter().count(block); });
-        tried.push_back(std::move(counts));
+        try_detail(detail);
       } catch (const BlockCounter::TooLong&) {
-        // In a nest, the effort grows with each level.
-        if (tried.size() < 2) throw;
+        if (tried.empty()) throw;
+        // In a nest, the effort grows with each level. The finest so far is then judged by other pieces of its own.
+        try_detail(kLoopDetails[tried.size() - 1]);
         break;
       }
       if (tried.size() > 2 && (counter().effort() - before) / witnesses.size() > effort / kFewestBlocks) break;

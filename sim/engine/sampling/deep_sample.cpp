@@ -7,6 +7,7 @@
 #include "sim/engine/sampling/error_range.hpp"
 #include "sim/engine/sampling/few_sms.hpp"
 #include "sim/engine/sampling/figures.hpp"
+#include "sim/engine/sampling/planning.hpp"
 
 namespace warpsim::sampling {
 namespace {

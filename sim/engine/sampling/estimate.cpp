@@ -8,6 +8,7 @@
 #include "sim/engine/sampling/assembly.hpp"
 #include "sim/engine/sampling/deep_sample.hpp"
 #include "sim/engine/sampling/error_range.hpp"
+#include "sim/engine/sampling/planning.hpp"
 #include "sim/engine/sampling/probe.hpp"
 #include "sim/engine/sampling/work.hpp"
 

@@ -24,7 +24,6 @@ inline constexpr std::uint64_t kWavesInStep = 4;
 struct Leads {
   WarpSpeeds speeds;
   double requests_in_round = 0;  ///< Of a warp, in the sample.
-  double wave = 1;
 };
 
 struct Plan {
@@ -59,36 +58,11 @@ struct Plan {
   }
 };
 
-enum class Loops : std::uint8_t {
-  kWhole,
-  kShortenedIfNeeded,  ///< Only if the work would pay for too few waves of whole ones. Rounds can be left out too.
-  kShortened,          ///< Before any block is left out, so that slow drift is followed through the grid.
-};
-
 /// Whether a warp runs a shortened loop many times in a row. Chance then parts warps that the launch keeps together.
 bool repeats_shortened_loops(const Census& census, const Plan& plan);
 
-/// Aims at about `work`. Empty if that would leave out too little to be worth the error.
-std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops);
-
-/// For loops that run on whole caches: their trips are taken as rounds.
-std::optional<Plan> make_plan_of_streams(const Census& census, double work);
-
-/// A plan of the same kind as the `first`, for more `work`. Empty also if it would have no more blocks or trips.
-std::optional<Plan> make_larger_plan(const Census& census, const Plan& first, double work);
-
-/// For about `work`, loops as long as a dozen waves can have, and then as many waves as can be afforded.
-Plan make_deep_plan(const Census& census, double work);
-/// The same for a nest: a dozen rounds in all, and then inner loops as long as can be afforded.
-Plan make_deep_plan_of_rounds(const Census& census, double work, RoundsIn kind);
-
 /// For a plan that leaves out rounds, when its windows are settled.
 void set_leads(const Census& census, const WarpSpeeds& speeds, Plan& plan);
-
-/// The first waves of the grid, just as the whole launch runs them: those that `work` pays for, but enough for their
-/// blocks to fall out of step, which takes more if the traffic `hangs_on_drift`. Empty if those are more than
-/// `most_work`, or if some blocks do much less than others.
-std::optional<Plan> make_opening(const Census& census, double work, double most_work, bool hangs_on_drift);
 
 /// Makes each window of trips up to `factor` times as long, but no more than half of its loop.
 void lengthen_loops(const Census& census, double factor, Plan& plan);

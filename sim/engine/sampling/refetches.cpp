@@ -24,7 +24,7 @@ std::vector<double> count_refetches(const Gpu& gpu, const Census& census, const 
 void fetch_once_what_fits(const Gpu& gpu, const Census& census, KernelResult& estimate) {
   const std::vector<double> times = count_refetches(gpu, census, estimate, 1);
   for (SiteTraffic& entry : estimate.sites) {
-    if (!entry.allocation || times[*entry.allocation] == 1) continue;
+    if (!entry.allocation || entry.traffic.l2_reads == 0 || times[*entry.allocation] == 1) continue;
     RealTraffic traffic(entry.traffic);
     const double kept = 1 / times[*entry.allocation];
     traffic[&Traffic::l2_read_hits] += (1 - kept) * (traffic[&Traffic::l2_reads] - traffic[&Traffic::l2_read_hits]);

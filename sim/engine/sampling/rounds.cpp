@@ -28,6 +28,11 @@ void Rounds::add(const Census& census, const std::vector<unsigned>& loops, const
   const std::uint64_t whole_trips = std::max<std::uint64_t>(census.extremes.trips[loops.front()].low, 1) - 1;
   nest.places = std::max(whole_trips * nest.rounds_in_trip.front(), window.length) - window.length + 1;
   nest.window.offset = nest.places / 2;
+  const std::uint64_t visit = census.extremes.trips[loops.back()].high + 1;
+  if (loops.size() > 1 && visit > window.length) {
+    nest.cold_starts = real(window.trips / visit);
+    nest.window.offset = nest.window.offset / visit * visit + (visit - window.length) / 2;
+  }
 
   const std::vector<CountedLoop>& all = census.outline.loops;
   of_loop.resize(all.size());
@@ -55,6 +60,13 @@ double Rounds::before_window() const {
 
 double Rounds::count_around(unsigned loop) const {
   return leaves_some_out() && of_loop[loop] ? real(nests[*of_loop[loop]].window.trips) : 1;
+}
+
+double Rounds::weight_of(std::uint32_t site, bool steady) const {
+  if (!holds(site)) return 1;
+  const Nest& nest = nests[*of_site[site]];
+  const double edges = nest.cold_starts * real(nest.window.length - nest.window.steady);
+  return steady ? (real(nest.window.trips) - edges) / real(nest.window.steady) : nest.cold_starts;
 }
 
 void Rounds::keep_one() {

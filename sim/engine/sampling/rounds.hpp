@@ -19,6 +19,9 @@ struct Nest {
   std::vector<std::uint64_t> rounds_in_trip;  ///< Of each of them.
   TripWindow window;                          ///< Of rounds. Its offset counts from the second trip of the first loop.
   std::uint64_t places = 1;  ///< Its possible offsets, up to the last trip of that loop's shortest visit.
+  /// How often the window's cold start stands for one of the launch's. Each visit to the last loop is taken to begin
+  /// with new data, if the window lies within one.
+  double cold_starts = 1;
 };
 
 enum class RoundsIn : std::uint8_t { kOuterLoops, kAnyLoop };
@@ -44,8 +47,8 @@ struct Rounds {
   [[nodiscard]] double before_window() const;
   /// Of the nest that this inner loop is in.
   [[nodiscard]] double count_around(unsigned loop) const;
-  /// How many rounds each steady one of this site stands for.
-  [[nodiscard]] double weight_of(std::uint32_t site) const { return nests[*of_site[site]].window.weight(); }
+  /// How many rounds each one of this site stands for. See TripWindow::steady.
+  [[nodiscard]] double weight_of(std::uint32_t site, bool steady) const;
 
   /// For a trial: one round, in which a wave uses the data that it has in the caches at one time.
   void keep_one();

@@ -73,7 +73,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
   };
 
   void lead_warps(const Leads& leads, std::uint64_t block) {
-    const double lives = std::floor(real(block) / leads.wave);
+    const double lives = real(block / plan_.rounds.wave);
     for (unsigned warp = 0; warp < sample_.launch_.warps_per_block(); ++warp) {
       const double lead = leads.speeds.lead({sm_, slot_}, warp, lives, plan_.rounds.before_window());
       ahead_[warp] = round_count(round_guide_.lead(warp, lead) * leads.requests_in_round);

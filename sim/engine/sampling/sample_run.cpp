@@ -88,7 +88,7 @@ class SampleTap : public L2Tap {
     if (rereads(row)) count_as_l2_hits(traffic);
     if (thinned(row)) traffic.add(RealTraffic(traffic), model_.l2_scale - 1, RealTraffic::kInSm);
     (label.steady ? observed.roles[label.role].steady : observed.roles[label.role].edge)
-        .add(traffic, reduction().sms_for_each * (label.steady_round ? plan_.rounds.weight_of(label.site) : 1));
+        .add(traffic, reduction().sms_for_each * plan_.rounds.weight_of(label.site, label.steady_round));
   }
 
   [[nodiscard]] bool rereads(const Ledger::Row& row) const { return model_.rereads[sample_.label_of(row.site).site]; }

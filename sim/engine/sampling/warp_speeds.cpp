@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
+#include <optional>
 
 #include "sim/engine/sampling/counts.hpp"
 
@@ -14,6 +16,26 @@ constexpr std::size_t kLaps = 3;
 
 /// A number for each warp that does any work.
 using ByWarp = std::vector<double>;
+using Laps = std::array<ByWarp, kLaps>;
+
+/// The share of its work that each warp does in each lap, from the shares done at some moments. Empty if those are too
+/// few.
+std::optional<Laps> time_laps(const std::vector<ByWarp>& progress) {
+  // After the cold start, and before the first warps end.
+  constexpr double kFrom = 0.2, kTo = 0.8;
+  const auto mean = [](const ByWarp& shares) {
+    return std::reduce(shares.begin(), shares.end()) / real(shares.size());
+  };
+  Laps laps;
+  auto start = std::ranges::lower_bound(progress, kFrom, {}, mean);
+  for (std::size_t lap = 0; lap < kLaps; ++lap) {
+    const auto end = std::ranges::lower_bound(progress, std::lerp(kFrom, kTo, real(lap + 1) / kLaps), {}, mean);
+    if (end == start || end == progress.end()) return std::nullopt;
+    std::ranges::transform(*end, *start, std::back_inserter(laps[lap]), std::minus{});
+    start = end;
+  }
+  return laps;
+}
 
 double mean_product(const ByWarp& one, const ByWarp& other) {
   return std::inner_product(one.begin(), one.end(), other.begin(), 0.0) / real(one.size());
@@ -45,7 +67,7 @@ struct Causes {
 /// A lasting speed gains alike in all laps, and chance anew in each. The rest is jitter about a fixed place, which
 /// gives back in one lap what it gained in the one before. A speed counts if so many `independent` gains show it.
 /// Chance is always at work, and is taken to be at least as large as they could miss.
-Causes find_causes(const std::array<ByWarp, kLaps>& gains, double independent) {
+Causes find_causes(const Laps& gains, double independent) {
   constexpr double kStandardErrors = 2;
   double variance = 0;
   for (const ByWarp& lap : gains) variance += mean_product(lap, lap) / kLaps;
@@ -92,45 +114,28 @@ void SpeedWatch::end_epoch() {
 }
 
 WarpSpeeds SpeedWatch::speeds(double times_longer) const {
-  // After the cold start, and before the first warps end.
-  constexpr double kFrom = 0.2, kTo = 0.8;
   WarpSpeeds speeds = shape_;
   std::vector<std::size_t> working;
   for (std::size_t warp = 0; warp < counts_.size(); ++warp) {
     if (counts_[warp] > 0) working.push_back(warp);
   }
-  if (working.empty()) return speeds;
-
-  const auto progress_in = [&](const Counts& snapshot) {
-    ByWarp progress;
-    for (const std::size_t warp : working) progress.push_back(real(snapshot[warp]) / real(counts_[warp]));
-    return progress;
-  };
-  const auto mean_in = [&](const Counts& snapshot) {
-    const ByWarp progress = progress_in(snapshot);
-    return std::reduce(progress.begin(), progress.end()) / real(progress.size());
-  };
-  std::array<const Counts*, kLaps + 1> marks{};
-  for (std::size_t mark = 0; mark <= kLaps; ++mark) {
-    const auto found = std::ranges::lower_bound(snapshots_, std::lerp(kFrom, kTo, real(mark) / kLaps), {}, mean_in);
-    if (found == snapshots_.end() || (mark > 0 && &*found == marks[mark - 1])) return speeds;
-    marks[mark] = &*found;
+  std::vector<ByWarp> progress;
+  for (const Counts& snapshot : snapshots_) {
+    ByWarp& shares = progress.emplace_back();
+    for (const std::size_t warp : working) shares.push_back(real(snapshot[warp]) / real(counts_[warp]));
   }
-  const double lap_length = (mean_in(*marks.back()) - mean_in(*marks.front())) / kLaps;
+  std::optional<Laps> rest = working.empty() ? std::nullopt : time_laps(progress);
+  if (!rest) return speeds;
 
-  std::array<ByWarp, kLaps> rest;
-  for (std::size_t lap = 0; lap < kLaps; ++lap) {
-    rest[lap] = progress_in(*marks[lap + 1]);
-    std::ranges::transform(rest[lap], progress_in(*marks[lap]), rest[lap].begin(), std::minus{});
-    take_means(rest[lap], working, counts_.size());
-  }
+  double lap_length = 0;
+  for (ByWarp& lap : *rest) lap_length += take_means(lap, working, counts_.size()).front() / kLaps;
   speeds.places_.resize(counts_.size());
   const std::array<std::size_t, WarpSpeeds::kTiers> sizes{std::size_t{shape_.slots_} * shape_.warps_, shape_.warps_, 1};
   for (std::size_t tier = 0; tier < sizes.size(); ++tier) {
-    std::array<ByWarp, kLaps> gains;
+    Laps gains;
     ByWarp whole(working.size());
     for (std::size_t lap = 0; lap < kLaps; ++lap) {
-      gains[lap] = take_means(rest[lap], working, sizes[tier]);
+      gains[lap] = take_means((*rest)[lap], working, sizes[tier]);
       std::ranges::transform(whole, gains[lap], whole.begin(), std::plus{});
     }
     const double deviation = std::sqrt(mean_product(whole, whole));

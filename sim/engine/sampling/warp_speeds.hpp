@@ -21,6 +21,8 @@ class WarpSpeeds {
   /// The share of a block's life by which the warp is ahead of the mean, when the slot's earlier blocks have lived so
   /// many `lives` and this one is so far `into` its own. 0 for a warp that was not watched.
   [[nodiscard]] double lead(Seat seat, unsigned warp, double lives, double into) const;
+  /// Gives the warps of each block one lead, as a barrier does.
+  void tie_warps() { growth_.back() = {}; }
 
  private:
   friend class SpeedWatch;

@@ -61,6 +61,7 @@ class LoopStudy {
     const std::vector<std::uint64_t> strides = constant_changes();
     CountedLoop loop;
     for (const Step* step : steps_) {
+      loop.has_barrier = loop.has_barrier || step->code == Code::kBarrier || step->code == Code::kBarrierVote;
       if (!is_request(step->code)) continue;
       // The copies of an unrolled access share a site.
       if (std::ranges::count(loop.sites, step->site) == 0) loop.sites.push_back(step->site);
