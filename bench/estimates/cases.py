@@ -327,6 +327,7 @@ LARGE_ROUNDS = [
     cuda(STRIDED, "persistent_tiles", "264", "32,32", 3, 6144),
     cuda(STRIDED, "nested_stencil", "4,16,16", "32,8", 2, 2048),
     cuda(STRIDED, "nested_transpose", "32,32", "32,8", 2, 65536),
+    cuda(STRIDED, "triangle", "1056", "256", 3, 4224),
 ]
 
 HELD_OUT_ROUNDS = [

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
+#include <limits>
 #include <utility>
 
 #include "sim/engine/launch_run.hpp"
@@ -21,6 +22,18 @@ constexpr std::array<LoopDetail, 5> kLoopDetails{{{1, false}, {1, true}, {8, tru
 constexpr double kCoverage = 6, kWantedError = 0.0005;
 /// How many times the usual effort a grid may get that is not regular.
 constexpr double kMostOvertime = 8;
+
+/// The counts of a few blocks, by which a LoopDetail is judged.
+constexpr std::size_t kWitnesses = 3;
+using Witnesses = std::array<Counts, kWitnesses>;
+
+/// As a share of a block's counts.
+double worst_distance(const Witnesses& counted, const Witnesses& finest) {
+  double worst = 0;
+  for (std::size_t block = 0; block < kWitnesses; ++block)
+    worst = std::max(worst, counted[block].distance_to(finest[block]) / std::max(finest[block].size(), 1.0));
+  return worst;
+}
 
 LaunchContext counting_context(const Gpu& gpu, const SimulationOptions& options, const Launch& launch) {
   LaunchContext context = context_for(gpu, options, launch, nullptr);
@@ -97,40 +110,40 @@ class CensusTaker {
   /// Takes the cheapest detail that gives some busy blocks the counts that the finest does, or failing that the finest
   /// that `effort` allows. Returns how far off it is for one block, as a share.
   double choose_loop_detail(double effort) {
-    constexpr double kFewestBlocks = 256;
     if (outline_.loops.empty()) return 0;
-    const std::array<std::uint64_t, 3> witnesses{seen_[0].second, seen_[seen_.size() / 4].second, blocks_ - 1};
-    std::vector<std::array<Counts, witnesses.size()>> tried;
-    const auto try_detail = [&](LoopDetail detail) {
-      counter().detail = detail;
-      std::array<Counts, witnesses.size()> counts;
-      std::ranges::transform(witnesses, counts.begin(), [&](std::uint64_t block) { return counter().count(block); });
-      tried.push_back(std::move(counts));
-    };
+    const std::vector<Witnesses> tried = try_details(effort);
+    double error = std::numeric_limits<double>::infinity();
+    for (std::size_t index = 0; index + 1 < tried.size() && error > 0; ++index) {
+      counter().detail = kLoopDetails[index];
+      error = worst_distance(tried[index], tried.back());
+    }
+    if (error == 0 || tried.size() > 2) return error;
+    // Whole periods were the finest within reach, and are judged by other pieces of their own.
+    return worst_distance(count_witnesses(kLoopDetails[tried.size() - 1]), tried.back());
+  }
+
+  /// From the cheapest on.
+  std::vector<Witnesses> try_details(double effort) {
+    constexpr double kFewestBlocks = 256;
+    std::vector<Witnesses> tried;
     for (const LoopDetail detail : kLoopDetails) {
       const double before = counter().effort();
       try {
-        try_detail(detail);
+        tried.push_back(count_witnesses(detail));
       } catch (const BlockCounter::TooLong&) {
-        if (tried.empty()) throw;
-        // In a nest, the effort grows with each level. The finest so far is then judged by other pieces of its own.
-        try_detail(kLoopDetails[tried.size() - 1]);
+        // In a nest, the effort grows with each level.
+        if (tried.size() < 2) throw;
         break;
       }
-      if (tried.size() > 2 && (counter().effort() - before) / witnesses.size() > effort / kFewestBlocks) break;
+      if (tried.size() > 2 && (counter().effort() - before) / kWitnesses > effort / kFewestBlocks) break;
     }
+    return tried;
+  }
 
-    double error = 0;
-    for (std::size_t index = 0; index + 1 < tried.size(); ++index) {
-      counter().detail = kLoopDetails[index];
-      error = 0;
-      for (std::size_t block = 0; block < witnesses.size(); ++block) {
-        const Counts& finest = tried.back()[block];
-        error = std::max(error, tried[index][block].distance_to(finest) / std::max(finest.size(), 1.0));
-      }
-      if (error == 0) break;
-    }
-    return error;
+  Witnesses count_witnesses(LoopDetail detail) {
+    counter().detail = detail;
+    return {counter().count(seen_[0].second), counter().count(seen_[seen_.size() / 4].second),
+            counter().count(blocks_ - 1)};
   }
 
   /// In parts that do not depend on the number of threads, so that neither does the result.
