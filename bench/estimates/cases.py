@@ -179,6 +179,7 @@ LOOPS = [
     cuda(MATRICES, "wmma_shared", "64,64", "512", 3, 4096),
     cuda(OTHERS, "product_transposed", "64,64", "16,16", 3, 1024),
     cuda(OTHERS, "product_tile16", "80,80", "16,16", 3, 1280),
+    cuda(OTHERS, "scan_rows", "256", "128", 1, 2048),
 ]
 
 # Of that kind, for the whole GPU.
@@ -207,7 +208,6 @@ LARGE_LOOPS = [
 # Nothing in the method or its error range was chosen from these. One that leads to a change moves to another group.
 HELD_OUT = [
     cuda(OTHERS, "sum_columns", "256", "256", 2, 16384),
-    cuda(OTHERS, "scan_rows", "256", "128", 1, 2048),
     cuda(OTHERS, "batch_norm", "256", "512", 2, 1 << 21),
     cuda(OTHERS, "batch_norm", "16384", "512", 2, 25088),
     cuda(OTHERS, "cross_entropy", "4096", "128", 3, 32000),

@@ -26,8 +26,9 @@ void production_size(benchmark::State& state, Words arguments) {
   state.counters["peak_MiB"] = static_cast<double>(usage.ru_maxrss) / 1024;
 }
 
-Words cuda_launch(const std::string& kernel, const std::string& grid, unsigned buffers, const std::string& size) {
-  Words words{"production.cu", "--kernel=" + kernel, "--grid=" + grid, "--block=32,8"};
+Words cuda_launch(const std::string& kernel, const std::string& grid, unsigned buffers, const std::string& size,
+                  const std::string& file = "production.cu") {
+  Words words{file, "--kernel=" + kernel, "--grid=" + grid, "--block=32,8"};
   words.insert(words.end(), buffers, "--arg=zeros");
   words.push_back("--arg=" + size);
   return words;
@@ -44,6 +45,13 @@ BENCHMARK_CAPTURE(production_size, matmul_cuda, cuda_launch("matmul", "512,2048"
 BENCHMARK_CAPTURE(production_size, stencil_cuda, cuda_launch("stencil", "32,128,1024", 2, "1024"))
     ->Apply(once_in_seconds);
 BENCHMARK_CAPTURE(production_size, transpose_cuda, cuda_launch("transpose", "2048,8192", 2, "65536"))
+    ->Apply(once_in_seconds);
+BENCHMARK_CAPTURE(production_size, matmul_strided, cuda_launch("nested_matmul", "32,32", 3, "16384", "strided.cu"))
+    ->Apply(once_in_seconds);
+BENCHMARK_CAPTURE(production_size, stencil_strided, cuda_launch("nested_stencil", "4,16,16", 2, "2048", "strided.cu"))
+    ->Apply(once_in_seconds);
+BENCHMARK_CAPTURE(production_size, transpose_strided,
+                  cuda_launch("nested_transpose", "32,32", 2, "65536", "strided.cu"))
     ->Apply(once_in_seconds);
 
 }  // namespace

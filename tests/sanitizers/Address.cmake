@@ -27,7 +27,8 @@ include("${WARPSIM_PLAIN_BUILD}/tests/objects.cmake" OPTIONAL)
 # `limits` caps the address space, of which AddressSanitizer reserves terabytes. `package` builds its own library.
 # The others mostly run the engine again, and at a fifth of the speed would take minutes.
 list(REMOVE_ITEM folders limits package docs published)
-set(estimate_options --gtest_filter=Caches.*:DeepSample.*:FewSms.*:Starts.*:Steadying.*:Drift.*-*StayAsClose*)
+set(sampling_tests Caches.*:DeepSample.*:FewSms.*:Starts.*:Steadying.*:Drift.*:Rounds.*:WarpSpeeds.*:Nests.*)
+set(estimate_options --gtest_filter=${sampling_tests}-*StayAsClose*:*RoundsApart*:*HangsOnLeads*:*AStreamThat*)
 foreach(folder IN LISTS folders)
   if(${folder}_objects)
     # Of each inline function the linker keeps the first copy, so the instrumented objects come first.
