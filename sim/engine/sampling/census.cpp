@@ -231,6 +231,16 @@ std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& optio
   }
 }
 
+Traffic through_l1(const KernelResult& counted) {
+  return counted.total_if([](const Site&, const SiteTraffic& entry) { return entry.route == Route::kL1; });
+}
+
+bool works_on_tiles(const KernelResult& counted) {
+  const Traffic shared =
+      counted.total_if([](const Site& site, const SiteTraffic&) { return site.space == Space::kShared; });
+  return shared.requests >= through_l1(counted).requests;
+}
+
 std::vector<double> extents_of(const Gpu& gpu, const Census& census) {
   const Launch& launch = census.result.launch;
   std::vector<Span<Address>> spans(launch.allocations.size());

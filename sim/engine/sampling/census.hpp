@@ -36,6 +36,10 @@ struct Census {
 std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                                   ThreadTeam& team, double least_work, double effort);
 
+Traffic through_l1(const KernelResult& counted);
+/// Whether it uses shared memory at least as often as L1, however its loads get there.
+bool works_on_tiles(const KernelResult& counted);
+
 /// Whether these `stores` mostly leave their lines for others to finish.
 inline bool writes_lines_in_parts(const Traffic& stores) { return 3 * stores.lines > stores.sectors; }
 

@@ -80,8 +80,9 @@ Priced plan_rounds(const Census& census, double work, RoundsIn kind) {
 std::optional<Plan> make_plan(const Census& census, double work, unsigned most_windows, Loops loops) {
   // With fewer waves than this to spend, a warm-up would not renew L2.
   constexpr double kAmpleWaves = 32;
-  // Leaving out rounds costs accuracy, so it must save a good deal.
-  constexpr double kGainOfRounds = 2;
+  // Leaving out rounds costs accuracy, so it must save a good deal. Blocks that walk over the same tiles at different
+  // times find them in L2, which shrunken caches show and a few rounds do not.
+  const double least_gain = works_on_tiles(census.result) ? 8 : 2;
   const bool needed = census.work / census.waves() * kAmpleWaves > work;
   const bool shortens = loops == Loops::kShortened || (loops == Loops::kShortenedIfNeeded && needed);
   Priced best = plan_one_loop_a_nest(census, work, most_windows, shortens);
@@ -89,7 +90,7 @@ std::optional<Plan> make_plan(const Census& census, double work, unsigned most_w
     // Rounds are sampled twice.
     Priced nested = plan_rounds(census, work / 2, RoundsIn::kOuterLoops);
     nested.work = std::max(2 * nested.work, work);
-    const bool is_better = kGainOfRounds * nested.work < best.work + work_of_trial(census, best.plan) ||
+    const bool is_better = least_gain * nested.work < best.work + work_of_trial(census, best.plan) ||
                            repeats_shortened_loops(census, best.plan);
     if (nested.plan.rounds.leaves_some_out() && is_better) best = std::move(nested);
   }

@@ -38,10 +38,6 @@ double count_visits(const Census& census, const Plan& plan) {
   return most;
 }
 
-Traffic through_l1(const KernelResult& counted) {
-  return counted.total_if([](const Site&, const SiteTraffic& entry) { return entry.route == Route::kL1; });
-}
-
 /// The lines of a few requests from each warp of an SM, which L1 must hold however short the loops are. Warps that
 /// all read the same data need fewer, since none stays on a line for more trips than it has 16-bit words.
 double bytes_in_flight(const Census& census, const Occupation& data) {
@@ -211,12 +207,6 @@ Trial try_loops(const Gpu& gpu, const SimulationOptions& options, const Workload
 }
 
 }  // namespace
-
-bool works_on_tiles(const KernelResult& counted) {
-  const Traffic shared =
-      counted.total_if([](const Site& site, const SiteTraffic&) { return site.space == Space::kShared; });
-  return shared.requests >= through_l1(counted).requests;
-}
 
 bool streams_through_l2(const Gpu& gpu, const Census& census, const Plan& plan, const ScaleModel& model) {
   if (!has_one_leading_window(plan) || !census.blocks_are_even()) return false;

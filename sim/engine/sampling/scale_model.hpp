@@ -44,7 +44,4 @@ ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, co
 /// in use then leave the caches little to shrink by, so the warps would not drift out of each other's reach in it.
 bool streams_through_l2(const Gpu& gpu, const Census& census, const Plan& plan, const ScaleModel& model);
 
-/// Whether it uses shared memory at least as often as L1, however its loads get there.
-bool works_on_tiles(const KernelResult& counted);
-
 }  // namespace warpsim::sampling
