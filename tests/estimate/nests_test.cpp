@@ -44,10 +44,11 @@ TEST(Nests, ATableThatFitsL2IsFetchedOnceByAllWaves) {
   // Each wave of the sample takes other rows, and finds none of them in L2.
   const KernelResult result = run_pattern(R"(
     launch grid(4096), block(256);
-    float table[32][128][16];
-    for (int row = 0; row < 32; ++row)
-      for (int k = 0; k < 128; ++k) __ldcg(&table[row][k][lane % 16]);)");
-  constexpr double kSectors = 32 * 128 * 2;
+    float table[64][64][16];
+    for (int row = 0; row < 64; ++row)
+      for (int k = 0; k < 64; ++k)
+        for (int again = 0; again < 8; ++again) __ldcg(&table[row][k][lane % 16]);)");
+  constexpr double kSectors = 64 * 64 * 2;
   EXPECT_LT(result.error_range.hit_rates, 100);
   EXPECT_NEAR(real(result.total().dram_reads), kSectors, 0.05 * kSectors);
 }
