@@ -53,6 +53,33 @@ TEST(Nests, ATableThatFitsL2IsFetchedOnceByAllWaves) {
   EXPECT_NEAR(real(result.total().dram_reads), kSectors, 0.05 * kSectors);
 }
 
+TEST(Nests, AnArrayThatFitsL2IsWrittenBackOnceAtMost) {
+  const KernelResult result = run_pattern(R"(
+    launch grid(32), block(256);
+    float sums[32 * 256], tiles[512][32];
+    for (int step = 0; step < 1000; ++step)
+      for (int pass = 0; pass < 200; ++pass) {
+        for (int k = 0; k < 512; ++k) __ldcg(&tiles[k][lane]);
+        sums[tid] = 0;
+      })");
+  EXPECT_LE(real(result.total().dram_writes), 1.01 * 32 * 256 / 8);
+}
+
+TEST(Nests, TheWarpsOfABlockAreCountedAtTheSameBarriers) {
+  // The inner loop's length depends on which trip of the outer one is drawn.
+  const KernelResult result = run_pattern(R"(
+    launch grid(400), block(256);
+    float a[1 << 20];
+    for (int i = 0; i < 200; ++i)
+      for (int j = i % 4; j < 200; ++j) {
+        a[i * 4096 + j * 32 + tid];
+        __syncthreads();
+      })");
+  constexpr double kRequests = 400.0 * 8 * 200 * (200 - 1.5);
+  EXPECT_TRUE(result.estimated);
+  EXPECT_NEAR(real(result.total().requests), kRequests, 0.01 * kRequests);
+}
+
 TEST(Nests, AWalkAlongRowsKeepsAWholePeriodOfRounds) {
   // Each line of a row serves 32 columns.
   const KernelResult result = run_pattern(R"(

@@ -105,7 +105,10 @@ Leap BlockCounter::next_leap(const LoopPosition& position, Burst& burst) {
   const std::uint64_t length = std::min(left - kEdgeTrips, divide_up(position.done + position.left, detail.stretches));
   if (length < 2 * piece) return {skip, left};
   stretch.pieces = length / piece;
-  const std::uint64_t chosen = draw_below(stretch.pieces, random_);
+  // Warps that meet at a barrier must run the same trips, or they would come to it unequally often.
+  std::uint64_t of_block = mix(mix(mix(block_) + position.loop) + position.done);
+  const bool together = outline_.loops[position.loop].has_barrier;
+  const std::uint64_t chosen = draw_below(stretch.pieces, together ? of_block : random_);
   stretch.trips_after = (stretch.pieces - 1 - chosen) * piece;
   return {skip + chosen * piece, piece};
 }

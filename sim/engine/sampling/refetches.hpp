@@ -13,8 +13,8 @@ double bytes_through_l2(const KernelResult& estimate);
 /// one time to the next. Otherwise 1.
 std::vector<double> count_refetches(const Gpu& gpu, const Census& census, const KernelResult& estimate, double share);
 
-/// Has such arrays fetched once, and their other reads hit. For a sample of a few rounds, which cannot see that the
-/// rounds left out, or other warps long before, would have brought the data in.
+/// Has such arrays fetched and written back once, and their other reads hit. For a sample of a few rounds, which cannot
+/// see that the rounds left out, or other warps long before, would have brought the data in.
 void fetch_once_what_fits(const Gpu& gpu, const Census& census, KernelResult& estimate);
 
 }  // namespace warpsim::sampling
