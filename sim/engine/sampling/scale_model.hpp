@@ -40,8 +40,8 @@ unsigned scaled_merge_cycles(const Gpu& gpu, const Census& census, const Plan& p
 ScaleModel make_scale_model(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                             const Census& census, ThreadTeam& team, Plan& plan);
 
-/// Whether the plan shortens one loop in a few waves, and even its window goes over more data than L2 holds. The lines
-/// in use then leave the caches little to shrink by, so the warps would not drift out of each other's reach in it.
+/// Whether the plan shortens one loop in a few waves, and each trip, or the window, goes over more data than L2 holds.
+/// The lines in use then leave the caches little to shrink by, so the warps would not drift out of each other's reach.
 bool streams_through_l2(const Gpu& gpu, const Census& census, const Plan& plan, const ScaleModel& model);
 
 }  // namespace warpsim::sampling
