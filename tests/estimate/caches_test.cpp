@@ -9,10 +9,6 @@
 namespace warpsim::test {
 namespace {
 
-void expect_within(std::uint64_t count, double expected, double percent) {
-  EXPECT_NEAR(static_cast<double>(count), expected, expected * percent / 100);
-}
-
 /// Every block of 1024 reads all of `b`, a row at a time, and then writes 1 KiB of its own.
 KernelResult sweep_rows(int rows, const SimulationOptions& options = estimating()) {
   return run_pattern("const int ROWS = " + std::to_string(rows) + R"(;

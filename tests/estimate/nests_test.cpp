@@ -24,7 +24,7 @@ TEST(Nests, TwoLongLoopsAreBothCutShort) {
   EXPECT_LT(result.simulated_share, 0.001);
   EXPECT_EQ(real(traffic_to(result, "a").sectors), 4096 * kSums);
   EXPECT_NEAR(real(traffic_to(result, "a").dram_reads), 4096 * kSums, 4 * kSums);
-  EXPECT_NEAR(real(traffic_to(result, "sums").dram_writes), kSums, 0.02 * kSums);
+  expect_within(traffic_to(result, "sums").dram_writes, kSums, 2);
 }
 
 TEST(Nests, ANestIsCountedWithTheDetailThatItCanAfford) {
@@ -50,7 +50,7 @@ TEST(Nests, ATableThatFitsL2IsFetchedOnceByAllWaves) {
         for (int again = 0; again < 8; ++again) __ldcg(&table[row][k][lane % 16]);)");
   constexpr double kSectors = 64 * 64 * 2;
   EXPECT_LT(result.error_range.hit_rates, 100);
-  EXPECT_NEAR(real(result.total().dram_reads), kSectors, 0.05 * kSectors);
+  expect_within(result.total().dram_reads, kSectors, 5);
 }
 
 TEST(Nests, AnArrayThatFitsL2IsWrittenBackOnceAtMost) {
@@ -77,7 +77,7 @@ TEST(Nests, TheWarpsOfABlockAreCountedAtTheSameBarriers) {
       })");
   constexpr double kRequests = 400.0 * 8 * 200 * (200 - 1.5);
   EXPECT_TRUE(result.estimated);
-  EXPECT_NEAR(real(result.total().requests), kRequests, 0.01 * kRequests);
+  expect_within(result.total().requests, kRequests, 1);
 }
 
 TEST(Nests, AWalkAlongRowsKeepsAWholePeriodOfRounds) {
@@ -88,7 +88,7 @@ TEST(Nests, AWalkAlongRowsKeepsAWholePeriodOfRounds) {
     for (int column = 0; column < 1 << 16; ++column)
       for (int row = 0; row < 1024; ++row) __ldcg(&a[row][column]);)");
   constexpr double kSectors = 1024.0 * (1 << 16) / 8;
-  EXPECT_NEAR(real(result.total().dram_reads), kSectors, 0.05 * kSectors);
+  expect_within(result.total().dram_reads, kSectors, 5);
 }
 
 TEST(Nests, EachVisitToALongLoopOfRoundsBeginsCold) {
@@ -99,7 +99,7 @@ TEST(Nests, EachVisitToALongLoopOfRoundsBeginsCold) {
       for (int pass = 0; pass < 200; ++pass)
         for (int k = 0; k < 512; ++k) __ldcg(&tiles[tile][k][lane]);)");
   constexpr double kSectors = 1000 * 512 * 4;
-  EXPECT_NEAR(real(result.total().dram_reads), kSectors, 0.05 * kSectors);
+  expect_within(result.total().dram_reads, kSectors, 5);
 }
 
 /// A tiled product by eight blocks, of which the older on each SM gains on the younger all the time.
@@ -141,7 +141,7 @@ TEST(Nests, AStreamThatOutgrowsL2InItsWindowRunsOnWholeCaches) {
   const KernelResult estimate = run_pattern(kTranspose);
   EXPECT_TRUE(estimate.estimated);
   const double exact = real(exactly(kTranspose).dram_writes);
-  EXPECT_NEAR(real(estimate.total().dram_writes), exact, 0.05 * exact);
+  expect_within(estimate.total().dram_writes, exact, 5);
 }
 
 TEST(Nests, TheResultIsTheSameOnAnyNumberOfThreads) {

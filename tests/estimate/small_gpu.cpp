@@ -1,5 +1,7 @@
 #include "tests/estimate/small_gpu.hpp"
 
+#include <gtest/gtest.h>
+
 #include "sim/arch/gpu_config.hpp"
 #include "sim/pattern/pattern.hpp"
 
@@ -11,6 +13,10 @@ Gpu small_gpu() {
 
 KernelResult run_pattern(const std::string& text, const SimulationOptions& options, const Gpu& gpu) {
   return Simulator(gpu, options).run(*load_pattern(text, "test.warp"));
+}
+
+void expect_within(std::uint64_t count, double expected, double percent) {
+  EXPECT_NEAR(static_cast<double>(count), expected, expected * percent / 100);
 }
 
 Traffic traffic_to(const KernelResult& result, const std::string& array) {

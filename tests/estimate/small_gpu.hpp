@@ -21,6 +21,8 @@ KernelResult run_pattern(const std::string& text, const SimulationOptions& optio
 /// In per cent.
 inline double l1_hit_rate(const Traffic& traffic) { return 100.0 * traffic.l1_hits / traffic.l1_lookups; }
 
+void expect_within(std::uint64_t count, double expected, double percent);
+
 /// The traffic of the array with this name.
 Traffic traffic_to(const KernelResult& result, const std::string& array);
 

@@ -40,8 +40,8 @@ Traffic through_l1(const KernelResult& counted);
 /// Whether it uses shared memory at least as often as L1, however its loads get there.
 bool works_on_tiles(const KernelResult& counted);
 
-/// Whether these `stores` mostly leave their lines for others to finish.
-inline bool writes_lines_in_parts(const Traffic& stores) { return 3 * stores.lines > stores.sectors; }
+/// Whether stores to so many `lines` and `sectors` mostly leave their lines for others to finish.
+constexpr bool writes_lines_in_parts(double lines, double sectors) { return 3 * lines > sectors; }
 
 /// By allocation, the bytes from its lowest address in use to its highest.
 std::vector<double> extents_of(const Gpu& gpu, const Census& census);

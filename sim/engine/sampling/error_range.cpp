@@ -39,7 +39,8 @@ ErrorRange allowance_for(const Plan& plan, const ScaleModel& model, std::uint64_
   const double doubtful_reads = kShareOfRefetches * reuse * std::max(refetched, 0.0);
   // A line that is written in parts goes to DRAM again if its writers are far apart.
   constexpr double kShareOfWritesInParts = 0.25;
-  const bool in_parts = plan.leaves_out_trips() && 3 * total[&Traffic::l2_write_requests] > total[&Traffic::l2_writes];
+  const bool in_parts =
+      plan.leaves_out_trips() && writes_lines_in_parts(total[&Traffic::l2_write_requests], total[&Traffic::l2_writes]);
   const double doubtful_writes = in_parts ? kShareOfWritesInParts * total[&Traffic::dram_writes] : 0;
   return {.hit_rates = kAlways.hit_rates + kShareOfL1Hits * l1_rate + l1_misses * (1 - l1_rate / 100) +
                        l2_weight * kL2Points * reuse + (100 - figures.l2_hit_rate) * doubtful_reads / dram_reads,

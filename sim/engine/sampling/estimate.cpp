@@ -51,7 +51,7 @@ class Estimator {
     if (misfit == 1) return finish(sample(*plan, model));
 
     const std::optional<Plan> whole = make_plan(census_, work, kWindows, Loops::kWhole);
-    const double share = whole ? static_cast<double>(whole->blocks_kept()) / static_cast<double>(blocks_) : 1;
+    const double share = whole ? share_kept(census_, *whole) : 1;
     if (too_long(share * census_.work)) {
       const bool in_rounds = plan->rounds.leaves_some_out();
       return disown((in_rounds ? follow_rounds(*plan, model) : follow(*plan, model)).result, misfit);

@@ -46,6 +46,10 @@ std::pair<const BlockRange*, std::uint64_t> Plan::locate(std::uint64_t nth) cons
   return {&*range, nth};
 }
 
+double share_kept(const Census& census, const Plan& plan) {
+  return real(plan.blocks_kept()) / real(census.result.launch.grid.count());
+}
+
 bool repeats_shortened_loops(const Census& census, const Plan& plan) {
   for (unsigned loop = 0; loop < plan.loops.size(); ++loop) {
     if (plan.loops[loop] && census.extremes.visits[loop] > real(kWavesInStep)) return true;

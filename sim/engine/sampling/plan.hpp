@@ -58,6 +58,9 @@ struct Plan {
   }
 };
 
+/// Of the grid's blocks.
+double share_kept(const Census& census, const Plan& plan);
+
 /// Whether a warp runs a shortened loop many times in a row. Chance then parts warps that the launch keeps together.
 bool repeats_shortened_loops(const Census& census, const Plan& plan);
 

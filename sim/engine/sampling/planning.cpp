@@ -28,18 +28,14 @@ struct Priced {
   double work = 0;
 };
 
-double share_kept(const Census& census, const Plan& plan) {
-  return real(plan.blocks_kept()) / real(census.result.launch.grid.count());
-}
-
-/// Adds the blocks that `work` pays for, to a plan whose loops leave so much work in the `whole_grid`.
-Priced with_blocks(const Census& census, Plan plan, double whole_grid, double work, unsigned most_windows) {
+/// The blocks that `work` pays for, if the plan's loops leave so much work in the `whole_grid`.
+std::vector<BlockRange> afford_blocks(const Census& census, const Plan& plan, double whole_grid, double work,
+                                      unsigned most_windows) {
   const Dim3 grid = census.result.launch.grid;
-  const auto is_store = [](const Site& site, const SiteTraffic&) { return site.op == Operation::kStore; };
-  plan.blocks = block_windows(grid, working_wave(census, plan), real(grid.count()) * work / whole_grid,
-                              writes_lines_in_parts(census.result.total_if(is_store)), most_windows);
-  const double share = share_kept(census, plan);
-  return {std::move(plan), whole_grid * share};
+  const Traffic stores =
+      census.result.total_if([](const Site& site, const SiteTraffic&) { return site.op == Operation::kStore; });
+  return block_windows(grid, working_wave(census, plan), real(grid.count()) * work / whole_grid,
+                       writes_lines_in_parts(real(stores.lines), real(stores.sectors)), most_windows);
 }
 
 Priced plan_one_loop_a_nest(const Census& census, double work, unsigned most_windows, bool shortens) {
@@ -49,7 +45,9 @@ Priced plan_one_loop_a_nest(const Census& census, double work, unsigned most_win
       shortens ? std::max(census.work - LoopPlanner(census).shorten(census.work / work, plan), work) : census.work;
   // Without long loops more of the look-ups miss, which makes them dearer to simulate, and less is needed.
   if (!plan.shortens_loops()) work /= 2;
-  return with_blocks(census, std::move(plan), remaining, work, most_windows);
+  plan.blocks = afford_blocks(census, plan, remaining, work, most_windows);
+  const double share = share_kept(census, plan);
+  return {std::move(plan), remaining * share};
 }
 
 double work_of_trial(const Census& census, const Plan& plan) {
@@ -65,14 +63,12 @@ Priced plan_rounds(const Census& census, double work, RoundsIn kind) {
   plan.rounds.kind = kind;
   const double saved = kind == RoundsIn::kAnyLoop ? 0 : LoopPlanner(census).shorten_inner(census.work / work, plan);
   const double remaining = std::max(census.work - saved, work);
-  Priced priced = with_blocks(census, std::move(plan), remaining, work, 2);
-  if (census.blocks_are_even()) {
-    priced.plan.blocks = waves_apart(census.result.launch.grid.count(), census.wave);
-    priced.plan.keeps_step = !census.is_one_wave();
-  }
-  const double share = share_kept(census, priced.plan);
-  priced.work = share * (remaining - leave_out_rounds(census, share * remaining / work, priced.plan));
-  return priced;
+  plan.blocks = census.blocks_are_even() ? waves_apart(census.result.launch.grid.count(), census.wave)
+                                         : afford_blocks(census, plan, remaining, work, 2);
+  plan.keeps_step = census.blocks_are_even() && !census.is_one_wave();
+  const double share = share_kept(census, plan);
+  const double in_rounds = remaining - leave_out_rounds(census, share * remaining / work, plan);
+  return {std::move(plan), share * in_rounds};
 }
 
 }  // namespace

@@ -151,9 +151,10 @@ double misfit_of_fetches(const Gpu& gpu, const Census& census, const KernelResul
   constexpr double kSurelyKept = 0.5;
   const std::vector<double> extents = extents_of(gpu, census);
   const std::vector<double> times = count_refetches(gpu, census, estimate, kSurelyKept);
+  const double through_l2 = bytes_through_l2(estimate);
   double worst = 1;
   for (std::size_t array = 0; array < extents.size(); ++array)
-    worst = std::max(worst, misfit(times[array] * extents[array], extents[array], bytes_through_l2(estimate)));
+    worst = std::max(worst, misfit(times[array] * extents[array], extents[array], through_l2));
   return worst;
 }
 

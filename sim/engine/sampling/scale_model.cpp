@@ -142,7 +142,7 @@ double trips_in_l2(const Census& census, const Plan& plan, const Trial& trial) {
   const Traffic stores = census.result.total_if([&](const Site& site, const SiteTraffic& entry) {
     return site.op == Operation::kStore && plan.loop_of[entry.site];
   });
-  return writes_lines_in_parts(stores) ? 0 : trial.uses_of_line;
+  return writes_lines_in_parts(real(stores.lines), real(stores.sectors)) ? 0 : trial.uses_of_line;
 }
 
 /// From the model's trial. Returns, by allocation, whether its use shrinks with the loops.
