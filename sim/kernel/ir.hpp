@@ -209,6 +209,7 @@ struct Access {
 struct Origin {
   std::uint32_t file = 0;  ///< Index in Kernel::files.
   std::uint32_t line = 0, column = 0;
+  friend bool operator==(Origin, Origin) = default;
 };
 
 struct Instruction {

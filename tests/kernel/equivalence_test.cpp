@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdlib>
 #include <map>
+#include <random>
 
 #include "sim/kernel/arithmetic.hpp"
 #include "tests/kernel/random_kernel.hpp"
@@ -73,39 +74,82 @@ class PlainThread {
   Accesses accesses_;
 };
 
-void expect_same_accesses(std::uint64_t seed) {
-  KernelWriter writer = random_kernel(seed);
-  const Kernel& kernel = writer.kernel;
-  writer.kernel.unrolled = seed % 2 == 0;
+/// By thread.
+std::vector<Accesses> run_alone(const Kernel& kernel) {
   std::map<Label, std::size_t> labels;
   for (std::size_t at = 0; at < kernel.code.size(); ++at) {
     if (kernel.code[at].op == Op::kLabel) labels[kernel.code[at].label] = at;
   }
-
   const std::uint64_t threads = kernel.launch.block.count();
-  std::vector<Accesses> executed(kernel.launch.grid.count() * threads);
-  for (const SeenRequest& request : run(writer).requests) {
+  std::vector<Accesses> accesses(kernel.launch.grid.count() * threads);
+  for (std::size_t thread = 0; thread < accesses.size(); ++thread)
+    accesses[thread] = PlainThread(kernel, thread / threads, thread % threads).run(labels);
+  return accesses;
+}
+
+std::vector<Accesses> run_in_warps(const KernelWriter& writer, LoopGuide* guide = nullptr) {
+  const std::uint64_t threads = writer.kernel.launch.block.count();
+  std::vector<Accesses> accesses(writer.kernel.launch.grid.count() * threads);
+  for (const SeenRequest& request : run(writer, Bounds::kError, guide).requests) {
     for_each_bit(request.mask, [&](unsigned lane) {
-      executed.at(request.block * threads + request.warp * kWarpSize + lane)
+      accesses.at(request.block * threads + request.warp * kWarpSize + lane)
           .emplace_back(request.site, request.addresses[lane]);
     });
   }
+  return accesses;
+}
+
+void expect_same_accesses(std::uint64_t seed) {
+  KernelWriter writer = random_kernel(seed);
+  writer.kernel.unrolled = seed % 2 == 0;
+  std::vector<Accesses> executed = run_in_warps(writer), expected = run_alone(writer.kernel);
   for (std::size_t thread = 0; thread < executed.size(); ++thread) {
-    Accesses expected = PlainThread(kernel, thread / threads, thread % threads).run(labels);
-    if (kernel.unrolled) {  // Loads may have been hoisted, so only the order at each site is fixed.
-      std::ranges::stable_sort(expected, {}, &Accesses::value_type::first);
+    if (writer.kernel.unrolled) {  // Loads may have been hoisted, so only the order at each site is fixed.
+      std::ranges::stable_sort(expected[thread], {}, &Accesses::value_type::first);
       std::ranges::stable_sort(executed[thread], {}, &Accesses::value_type::first);
     }
-    ASSERT_EQ(executed[thread], expected) << "seed " << seed << ", thread " << thread;
+    ASSERT_EQ(executed[thread], expected[thread]) << "thread " << thread;
   }
 }
 
-TEST(Equivalence, EveryThreadOfARandomKernelMakesTheAccessesThatItWouldAlone) {
+bool is_subsequence(const Accesses& some, const Accesses& all) {
+  auto next = some.begin();
+  for (const auto& access : all) next += next != some.end() && *next == access ? 1 : 0;
+  return next == some.end();
+}
+
+/// Each kernel ends by showing its variables, so a value that was moved on wrongly is seen there.
+void expect_some_of_the_accesses(std::uint64_t seed, Skipper& skipper) {
+  KernelWriter writer = random_kernel(seed, Loops::kCounted);
+  writer.kernel.unrolled = false;  // so that no load is hoisted
+  const std::vector<Accesses> executed = run_in_warps(writer, &skipper), all = run_alone(writer.kernel);
+  for (std::size_t thread = 0; thread < executed.size(); ++thread) {
+    ASSERT_TRUE(is_subsequence(executed[thread], all[thread]))
+        << "thread " << thread << " made " << testing::PrintToString(executed[thread]) << " of "
+        << testing::PrintToString(all[thread]);
+    ASSERT_EQ(executed[thread].empty(), all[thread].empty()) << "thread " << thread;
+    if (all[thread].empty()) continue;
+    ASSERT_EQ(executed[thread].back(), all[thread].back()) << "thread " << thread;
+  }
+}
+
+void for_each_seed(const std::function<void(std::uint64_t)>& check) {
   const char* wanted = std::getenv("WARPSIM_RANDOM_KERNELS");
   const std::uint64_t kernels = wanted != nullptr ? std::stoull(wanted) : 400;
-  for (std::uint64_t seed = 0; seed < kernels && !HasFailure(); ++seed) {
-    ASSERT_NO_THROW(expect_same_accesses(seed)) << "seed " << seed;
+  for (std::uint64_t seed = 0; seed < kernels && !testing::Test::HasFailure(); ++seed) {
+    SCOPED_TRACE(testing::Message() << "seed " << seed);
+    ASSERT_NO_THROW(check(seed));
   }
+}
+
+TEST(Equivalence, EveryThreadOfARandomKernelMakesTheAccessesThatItWouldAlone) { for_each_seed(expect_same_accesses); }
+
+TEST(Equivalence, SkippedTripsChangeNoneOfTheOtherAccesses) {
+  std::mt19937_64 random;
+  Skipper skipper([&](std::uint64_t left) { return random() % 2 == 0 ? left : random() % (left + 1); });
+  for_each_seed([&](std::uint64_t seed) { expect_some_of_the_accesses(seed, skipper); });
+  EXPECT_GT(skipper.skipped, 0);
+  EXPECT_GT(skipper.skimmed, 0);
 }
 
 }  // namespace

@@ -14,6 +14,20 @@ SeenRequest seen(std::uint64_t block, unsigned warp, const Request& request) {
   return result;
 }
 
+class GuidedReplay final : public Replay {
+ public:
+  GuidedReplay(Replay& inner, LoopGuide* guide) : inner_(inner), guide_(guide) {}
+
+  std::unique_ptr<BlockStream> open(unsigned sm) override {
+    return guide_ != nullptr ? inner_.open_guided(sm, *guide_) : inner_.open(sm);
+  }
+  [[nodiscard]] bool communicates() const override { return inner_.communicates(); }
+
+ private:
+  Replay& inner_;
+  LoopGuide* guide_;
+};
+
 }  // namespace
 
 KernelWriter::KernelWriter(Dim3 grid, Dim3 block) {
@@ -117,11 +131,12 @@ std::vector<std::int64_t> Outcome::shown() const {
   return values;
 }
 
-Outcome run(const KernelWriter& writer, Bounds bounds) {
+Outcome run(const KernelWriter& writer, Bounds bounds, LoopGuide* guide) {
   const std::unique_ptr<Workload> workload = make_workload(writer.kernel, bounds);
   const std::unique_ptr<Replay> replay = workload->replay();
   Outcome outcome{workload->launch(), replay->communicates()};
-  run_plainly(*replay, outcome.launch, [&](std::uint64_t block, unsigned warp, const Burst& burst) {
+  GuidedReplay guided(*replay, guide);
+  run_plainly(guided, outcome.launch, [&](std::uint64_t block, unsigned warp, const Burst& burst) {
     outcome.instructions += burst.instructions;
     for (const Request& request : burst.requests()) outcome.requests.push_back(seen(block, warp, request));
     if (block != 0 || warp != 0) return;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "sim/kernel/workload.hpp"
@@ -78,7 +79,23 @@ struct Outcome {
   [[nodiscard]] std::vector<std::int64_t> shown() const;
 };
 
-Outcome run(const KernelWriter& writer, Bounds bounds = Bounds::kError);
+/// Skips as many of a loop's trips as `choose` says, given how many it could.
+struct Skipper final : LoopGuide {
+  explicit Skipper(std::function<std::uint64_t(std::uint64_t)> how_many) : choose(std::move(how_many)) {}
+
+  [[nodiscard]] bool guides(unsigned /*loop*/) const override { return true; }
+  Leap next_leap(const LoopPosition& position, Burst& /*burst*/) override {
+    const std::uint64_t trips = choose(position.left);
+    skipped += trips;
+    return {.skip = trips};
+  }
+  void note_skimmed_trip() override { ++skimmed; }
+
+  std::function<std::uint64_t(std::uint64_t)> choose;
+  std::uint64_t skipped = 0, skimmed = 0;
+};
+
+Outcome run(const KernelWriter& writer, Bounds bounds = Bounds::kError, LoopGuide* guide = nullptr);
 /// The text of the InputError that running gives; empty if there is none.
 std::string error_of(const KernelWriter& writer);
 std::vector<std::int32_t> values_after(const KernelWriter& writer, BufferId array);

@@ -7,10 +7,11 @@ namespace {
 
 class KernelGenerator {
  public:
-  explicit KernelGenerator(std::uint64_t seed)
+  KernelGenerator(std::uint64_t seed, Loops loops)
       : random_(seed),
+        counted_(loops == Loops::kCounted),
         out_(pick<Dim3>({{1}, {3}, {2, 2}, {1, 2, 2}}), pick<Dim3>({{1}, {32}, {33}, {64}, {16, 4}, {5, 3, 3}})),
-        jumps_anywhere_(below(4) == 0),
+        jumps_anywhere_(below(4) == 0 && !counted_),
         table_(out_.array("table", kTableInts, Contents::random(Type::kS32, kTableInts, -9, 99, seed))),
         own_{out_.array("global", kOwnInts * kMostThreads), out_.array("local", kOwnInts, {}, Space::kLocal),
              out_.array("shared", kOwnInts * 64, {}, Space::kShared)} {}
@@ -70,7 +71,12 @@ class KernelGenerator {
     const Op op = pick<Op>({Op::kAdd, Op::kSubtract, Op::kMultiply, Op::kMultiplyAdd, Op::kDivide, Op::kCompare});
     Instruction& instruction = out_.emit(op, Type::kF32, operands, 1);
     instruction.compare = static_cast<std::uint8_t>(below(16));
-    return instruction.results[0];
+    const Register result = instruction.results[0];
+    if (below(2) == 0) return result;
+    Instruction& cast = out_.emit(Op::kConvert, type(), {result}, 1);
+    cast.from = Type::kF32;
+    cast.rounding = Rounding::kZero;
+    return cast.results[0];
   }
 
   Register expression(unsigned depth) {
@@ -133,6 +139,25 @@ class KernelGenerator {
     out_.place(after);
   }
 
+  /// It has one or two exits, anywhere in its trip, each of which tests the counter plus something.
+  void counted_loop(unsigned depth) {
+    const Label top = out_.kernel.new_label(), after = out_.kernel.new_label();
+    const auto small = [&] { return below(2) == 0 ? Arg(below(6)) : Arg(out_.op(Op::kAnd, {value(2), 3})); };
+    const Register counter = out_.variable(0);
+    const std::vector<Arg> limits{small(), small(), small(), small()};
+    out_.place(top);
+    counters_.push_back(counter);
+    for (unsigned exit = below(2); exit < 2; ++exit) {
+      statements(depth + 1, below(3));
+      const Register tested = out_.op(Op::kSubtract, {counter, limits[exit]});
+      out_.jump_if(out_.test(tested, kLess, limits[exit + 2]), false, after);
+    }
+    statements(depth + 1, below(3));
+    out_.emit(Op::kAdd, Type::kS32, {counter, 1 + below(2)}).results = {counter};
+    out_.jump(top);
+    out_.place(after);
+  }
+
   void jump() {
     const Register taken = condition();
     if (jumps_anywhere_ && !forward_.empty() && below(2) == 0) {
@@ -174,10 +199,10 @@ class KernelGenerator {
           touch_own_memory(guard);
           break;
         case 4:
-          jump();
+          counted_&& depth < 3 ? counted_loop(depth) : jump();
           break;
         case 8:
-          loop(depth);
+          counted_&& below(4) != 0 ? counted_loop(depth) : loop(depth);
           break;
         case 9:
         case 10:
@@ -191,6 +216,7 @@ class KernelGenerator {
   }
 
   std::mt19937_64 random_;
+  bool counted_;
   KernelWriter out_;
   bool jumps_anywhere_;
   BufferId table_;
@@ -202,6 +228,6 @@ class KernelGenerator {
 
 }  // namespace
 
-KernelWriter random_kernel(std::uint64_t seed) { return KernelGenerator(seed).generate(); }
+KernelWriter random_kernel(std::uint64_t seed, Loops loops) { return KernelGenerator(seed, loops).generate(); }
 
 }  // namespace warpsim::ir

@@ -71,11 +71,17 @@ void BlockCounter::take(unsigned warp, const Burst& burst) {
     for (const int lane : {std::countr_zero(request.mask), static_cast<int>(std::bit_width(request.mask)) - 1})
       extremes_.addresses[request.site].include(request.address(lane));
   }
-  effort_ += 1 + static_cast<double>(requests.size()) + instructions / kInstructionsPerUnit;
-  if (effort_ - effort_before_block_ > most_effort) give_up();
+  spend(1 + static_cast<double>(requests.size()) + instructions / kInstructionsPerUnit);
 }
 
-void BlockCounter::give_up() {
+void BlockCounter::note_skimmed_trip() {
+  constexpr double kEffortOfTrip = 0.5;
+  spend(kEffortOfTrip);
+}
+
+void BlockCounter::spend(double effort) {
+  effort_ += effort;
+  if (effort_ - effort_before_block_ <= most_effort) return;
   settle();
   for (std::vector<Stretch>& stretches : stretches_) std::ranges::fill(stretches, Stretch{});
   throw TooLong{};

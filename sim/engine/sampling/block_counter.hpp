@@ -71,13 +71,14 @@ class BlockCounter final : private LoopGuide {
 
   [[nodiscard]] bool guides(unsigned /*loop*/) const override { return true; }
   Leap next_leap(const LoopPosition& position, Burst& burst) override;
+  void note_skimmed_trip() override;
 
   /// Up to a barrier, or its exit; returns whether it has more to do.
   bool run_warp(unsigned warp);
   /// Counts the part of the burst that is new.
   void take(unsigned warp, const Burst& burst);
-  /// In the middle of a block, but ready for the next.
-  [[noreturn]] void give_up();
+  /// Throws TooLong in the middle of a block, but is then ready for the next.
+  void spend(double effort);
   /// Moves the tally into `counts_`.
   void settle();
 

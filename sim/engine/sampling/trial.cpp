@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <unordered_set>
 
 #include "sim/engine/launch_run.hpp"
+#include "sim/engine/sampling/key_set.hpp"
 #include "sim/engine/sampling/random.hpp"
 #include "sim/engine/sampling/sample.hpp"
 #include "sim/memory/mixing.hpp"
@@ -50,7 +50,7 @@ class FirstTouches final : public Observer {
       ++steady_lookups_;
       steady_lines_.insert(line + *loop);
     }
-    if (!in_l1_.insert(line + (loop ? 1 : 0)).second) return;
+    if (!in_l1_.insert(line + (loop ? 1 : 0))) return;
     sms_.insert(event.unit);
     // Only one of an SM's blocks at a time is before or after its loop.
     add(l1_, label, gpu_.l1.line / (loop ? 1.0 : blocks_per_sm_));
@@ -64,7 +64,7 @@ class FirstTouches final : public Observer {
     if (watched_in_l2_[allocation] == std::array{0U, 0U}) l2_[allocation].starts_outside = inside == 0;
     unsigned& watched = watched_in_l2_[allocation][inside];
     const unsigned stands_for = watched < kAllWatched ? 1 : kLinesPerWatched;
-    if (mix(event.line) % stands_for != 0 || !in_l2_.insert(2 * event.line + inside).second) return;
+    if (mix(event.line) % stands_for != 0 || !in_l2_.insert(2 * event.line + inside)) return;
     ++watched;
     l2_lines_ += stands_for;
     add(l2_[allocation], label, gpu_.l2.line * stands_for);
@@ -87,7 +87,7 @@ class FirstTouches final : public Observer {
   unsigned blocks_per_sm_;
   const Sample& sample_;
   const Plan& trial_;
-  std::unordered_set<std::uint64_t> in_l1_, in_l2_, sms_, steady_lines_;
+  KeySet in_l1_, in_l2_, sms_, steady_lines_;
   Occupation l1_;
   std::vector<Occupation> l2_;
   std::vector<std::array<unsigned, 2>> watched_in_l2_;  ///< By allocation: lines outside the loops, and inside.

@@ -37,7 +37,8 @@ void choose_form(Step& step) {
 class Assembler {
  public:
   Assembler(Program& program, const Slots& slots)
-      : program_(program), graph_(program.graph), slots_(slots), refs_(graph_.nodes.size()) {
+      : program_(program), graph_(program.graph), slots_(slots), refs_(program.refs) {
+    refs_.resize(graph_.nodes.size());
     program.slots = {1, 1, slots.count};
     for (Index id = 0; id < refs_.size(); ++id) {
       if (slots.of[id] != kNone) refs_[id] = {kWarpBank, slots.of[id]};
@@ -68,6 +69,7 @@ class Assembler {
         if (labels_[repeat_label(loop)].uses > 0) emit_repeat(loop);
       }
     }
+    for (Index at = 0; at < blocks; ++at) program_.starts.push_back(labels_[at].step);
     program_.live.resize(program_.steps.size());
     for (const Target& label : labels_) program_.live[label.step] |= label.uses > 0 ? label.live : 0;
     for (Step& step : program_.steps) {
@@ -212,9 +214,9 @@ class Assembler {
   }
 
   [[nodiscard]] Loop describe_loop(Index header) const {
-    Loop loop;
+    Loop loop{.header = header};
     for (const Index id : slots_.live[header]) {
-      if (program_.needs.steers[id]) loop.steering.push_back(slots_.of[id]);
+      if (id < program_.needs.nodes && program_.needs.steers[id]) loop.steering.push_back(slots_.of[id]);
     }
     std::uint32_t weight = 0, branches = 0;
     bool idle = graph_.blocks[header].phis.size() == 1;
@@ -247,7 +249,7 @@ class Assembler {
   Program& program_;
   const Graph& graph_;
   const Slots& slots_;
-  std::vector<Ref> refs_;
+  std::vector<Ref>& refs_;
   std::vector<Target> labels_;  ///< For each block, then each loop's repeat, then each edge with moves.
   std::uint32_t spare_weight_ = 0;
 };

@@ -8,18 +8,27 @@
 namespace warpsim::ir {
 namespace {
 
-/// The only block that leaves the loop, if every trip passes it.
-std::optional<Index> sole_exit(const Graph& graph, Index header) {
-  std::vector<Index> exits, latches;
+/// The blocks that leave the loop, if every trip passes each of them once; else none.
+std::vector<Index> regular_exits(const Graph& graph, Index header) {
+  std::vector<Index> exits;
+  unsigned latches = 0;
+  Index furthest = header;  // that an earlier block of the loop leads to
   for (Index at = header; at <= graph.blocks[header].nest.last; ++at) {
-    if (!graph.blocks[at].body.empty() && graph.blocks[at].next.empty()) return std::nullopt;
-    for (const Index next : graph.blocks[at].next) {
-      if (!graph.in_loop(next, header)) exits.push_back(at);
-      if (next == header) latches.push_back(at);
+    const Block& block = graph.blocks[at];
+    if (!block.body.empty() && block.next.empty()) return {};
+    const bool always_passed = furthest <= at && latches == 0 && block.nest.loop == header;
+    for (const Index next : block.next) {
+      if (graph.in_loop(next, header)) {
+        latches += next == header ? 1 : 0;
+        furthest = std::max(furthest, next);
+      } else if (always_passed) {
+        exits.push_back(at);
+      } else {
+        return {};
+      }
     }
   }
-  if (exits.size() != 1 || latches.size() != 1 || (exits[0] != header && exits[0] != latches[0])) return std::nullopt;
-  return exits[0];
+  return latches == 1 ? exits : std::vector<Index>{};
 }
 
 /// What `value` adds to `phi`, if that is the same on every trip.
@@ -67,12 +76,10 @@ std::optional<Node> counter_of(Graph& graph, Index header, const Node& condition
   }
   if (!graph.invariant(bound, header)) return std::nullopt;
 
-  const auto latch = std::find_if(graph.blocks.begin() + header, graph.blocks.end(),
-                                  [&](const Block& block) { return std::ranges::count(block.next, header) > 0; });
   for (const Index phi : graph.blocks[header].phis) {
-    const Index next = graph.incoming(phi, static_cast<Index>(latch - graph.blocks.begin()));
+    const Index next = graph.from_last_trip(phi);
     const std::optional<Sum> step = added_to(graph, next, phi), lead = added_to(graph, tested, phi);
-    if (!step || !lead || (tested != next && !lead->is_constant())) continue;
+    if (!step || !lead) continue;
     const Type kept = graph.nodes[next].type, compared = tested == phi ? kept : graph.nodes[tested].type;
     if (bits_of(kept) < 32 || bits_of(compared) != bits_of(kept)) continue;
 
@@ -82,10 +89,25 @@ std::optional<Node> counter_of(Graph& graph, Index header, const Node& condition
                  .sum = *step,
                  .operands = {phi, bound},
                  .block = header};
-    if (tested != next) counter.operands.push_back(graph.add({.sum = *lead, .variation = kFixed}));
+    if (tested != next) counter.operands.push_back(Algebra(graph).node(*lead));
     return counter;
   }
   return std::nullopt;
+}
+
+/// None unless they decide every way out.
+std::vector<Node> counters_of(Graph& graph, Index header) {
+  std::vector<Node> counters;
+  for (const Index exit : regular_exits(graph, header)) {
+    const std::vector<Node> conditions = conditions_to_stay(graph, header, exit);
+    if (conditions.empty()) return {};
+    for (const Node& condition : conditions) {
+      std::optional<Node> counter = counter_of(graph, header, condition);
+      if (!counter) return {};
+      counters.push_back(std::move(*counter));
+    }
+  }
+  return counters;
 }
 
 }  // namespace
@@ -106,14 +128,7 @@ void fuse_comparisons(Graph& graph) {
 void find_counters(Graph& graph) {
   for (Index header = 0; header < graph.blocks.size(); ++header) {
     if (graph.blocks[header].nest.loop != header) continue;
-    const std::optional<Index> exit = sole_exit(graph, header);
-    if (!exit) continue;
-    const std::vector<Node> conditions = conditions_to_stay(graph, header, *exit);
-    std::vector<Node> counters;
-    for (const Node& condition : conditions) {
-      if (std::optional<Node> counter = counter_of(graph, header, condition)) counters.push_back(std::move(*counter));
-    }
-    if (counters.size() < conditions.size()) continue;
+    std::vector<Node> counters = counters_of(graph, header);
     std::vector<Index>& body = graph.blocks[header].body;
     for (Node& counter : counters) body.insert(body.begin(), graph.add(std::move(counter)));
   }

@@ -113,6 +113,14 @@ struct Graph {
     return nodes[phi].operands[static_cast<std::size_t>(std::ranges::find(entries, from) - entries.begin())];
   }
 
+  /// The same for the back edge of a header that has only one.
+  [[nodiscard]] Index from_last_trip(Index phi) const {
+    const Index header = nodes[phi].block;
+    return incoming(phi, *std::ranges::find_if(blocks[header].entries, [&](Index from) {
+                      return from >= header && std::ranges::count(blocks[from].next, header) > 0;
+                    }));
+  }
+
   [[nodiscard]] bool in_loop(Index block, Index loop) const { return block >= loop && block <= blocks[loop].nest.last; }
   /// Whether a value is the same on every trip round `loop`.
   [[nodiscard]] bool invariant(Index node, Index loop) const {

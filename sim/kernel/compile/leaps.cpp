@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <map>
+#include <utility>
 
 #include "sim/kernel/compile/dependences.hpp"
 
@@ -38,6 +39,15 @@ bool follows_from_index(const Program& program) {
   });
 }
 
+std::vector<Index> inputs_but_shared_address(Node request) {
+  if (request.space == Space::kShared) request.sum = {};
+  if (request.code == Code::kCopyRequest) request.operands.erase(request.operands.begin());
+  if (request.code == Code::kBulkRequest) request.operands.pop_back();
+  std::vector<Index> inputs;
+  request.for_each_input([&](Index input) { inputs.push_back(input); });
+  return inputs;
+}
+
 class LoopStudy {
  public:
   LoopStudy(const Program& program, Index header) : program_(program), graph_(program.graph), header_(header) {
@@ -45,28 +55,36 @@ class LoopStudy {
       if (step.code == Code::kRepeat || step.node == kNone) continue;
       if (graph_.in_loop(program.node(step).block, header)) steps_.push_back(&step);
     }
+    for (const Index phi : graph_.blocks[header].phis) {
+      if (!add_induction(phi)) recurrences_.push_back(phi);
+    }
+    if (std::ranges::all_of(recurrences_, [&](Index phi) { return only_picks_shared_buffer(phi); }))
+      recurrences_.clear();
   }
 
-  /// Whether everything that one trip hands to the next can be worked out for any later trip.
-  bool find_inductions() {
-    if (std::ranges::any_of(steps_, [](const Step* step) { return writes_memory(step->code); })) return false;
-    return std::ranges::all_of(graph_.blocks[header_].phis,
-                               [&](Index phi) { return add_induction(phi) || only_picks_shared_buffer(phi); });
+  /// Whether it writes values that are read again.
+  [[nodiscard]] bool writes() const {
+    return std::ranges::any_of(steps_, [](const Step* step) { return writes_memory(step->code); });
   }
-
   [[nodiscard]] const std::vector<Induction>& inductions() const { return inductions_; }
+  /// The other phis that must be moved on.
+  [[nodiscard]] const std::vector<Index>& recurrences() const { return recurrences_; }
 
   [[nodiscard]] CountedLoop describe() const {
     const std::vector<unsigned> zeros = zeros_of_changes();
     const std::vector<std::uint64_t> strides = constant_changes();
-    CountedLoop loop;
+    const std::vector<bool> affine = find_affine();
+    // Two buffers may change places in each trip.
+    CountedLoop loop{.period = recurrences_.empty() ? 1U : 2U};
     for (const Step* step : steps_) {
       loop.has_barrier = loop.has_barrier || step->code == Code::kBarrier || step->code == Code::kBarrierVote;
       if (!is_request(step->code)) continue;
       // The copies of an unrolled access share a site.
       if (std::ranges::count(loop.sites, step->site) == 0) loop.sites.push_back(step->site);
       const unsigned unchanged = step->code == Code::kImageRequest ? 2 : zeros[step->node];
-      loop.period = std::max(loop.period, kLineBytes >> std::min(unchanged, 7U));
+      // For an address that is not affine it is only a guess, which is about the loop as it was written.
+      const unsigned copies = affine[step->node] ? 1 : std::bit_floor(count_copies(program_.node(*step)));
+      loop.period = std::max(loop.period, (kLineBytes >> std::min(unchanged, 7U)) / copies);
       const std::uint64_t stride = std::min(strides[step->node], -strides[step->node]);
       loop.creeps = loop.creeps || step->code == Code::kImageRequest || (stride > 0 && stride < kLineBytes);
     }
@@ -77,11 +95,7 @@ class LoopStudy {
   static constexpr unsigned kUnchanging = 64;
 
   bool add_induction(Index phi) {
-    const std::vector<Index>& entries = graph_.blocks[header_].entries;
-    const auto latch = std::ranges::find_if(entries, [&](Index from) {
-      return graph_.in_loop(from, header_) && std::ranges::count(graph_.blocks[from].next, header_) > 0;
-    });
-    const Index next = graph_.incoming(phi, *latch);
+    const Index next = graph_.from_last_trip(phi);
     if (next == phi) return true;
     const auto trip = std::ranges::find(steps_, next, &Step::node);
     if (trip == steps_.end() || (*trip)->code != Code::kSum) return false;
@@ -103,9 +117,38 @@ class LoopStudy {
     if (program_.needs.steers[phi]) return false;
     const std::vector<bool> affected = reachable(program_.needs.users, {phi});
     return std::ranges::none_of(program_.steps, [&](const Step& step) {
-      return is_request(step.code) && program_.node(step).space != Space::kShared &&
-             std::ranges::any_of(program_.node(step).sum.terms, [&](Term term) { return affected[term.node]; });
+      return is_request(step.code) && std::ranges::any_of(inputs_but_shared_address(program_.node(step)),
+                                                          [&](Index input) { return affected[input]; });
     });
+  }
+
+  /// How many times the loop was unrolled, as far as one of its requests shows.
+  [[nodiscard]] unsigned count_copies(const Node& request) const {
+    const auto is_copy = [&](const Step* step) {
+      const Node& node = program_.node(*step);
+      return node.code == request.code && node.buffers == request.buffers &&
+             node.instruction->origin == request.instruction->origin && graph_.blocks[node.block].nest.loop == header_;
+    };
+    if (request.instruction->origin.line == 0) return 1;
+    return std::max(static_cast<unsigned>(std::ranges::count_if(steps_, is_copy)), 1U);
+  }
+
+  /// For each node, whether every trip adds the same to its value, or to its address.
+  [[nodiscard]] std::vector<bool> find_affine() const {
+    std::vector<bool> affine(graph_.nodes.size(), true);
+    for (Index id = 0; id < affine.size(); ++id) {
+      const Node& node = graph_.nodes[id];
+      if (!graph_.in_loop(node.block, header_) || added_zeros_.contains(id)) continue;
+      if (node.code == Code::kSum || is_request(node.code)) {
+        affine[id] = std::ranges::all_of(node.sum.terms, [&](Term term) { return affine[term.node]; });
+      } else if (node.code == Code::kMultiply) {
+        const Index a = node.operands[0], b = node.operands[1];
+        affine[id] = affine[a] && affine[b] && (graph_.invariant(a, header_) || graph_.invariant(b, header_));
+      } else {
+        affine[id] = node.code == Code::kKeep && affine[node.operands[0]];
+      }
+    }
+    return affine;
   }
 
   static unsigned zeros_in(std::uint64_t value) { return static_cast<unsigned>(std::countr_zero(value)); }
@@ -125,7 +168,8 @@ class LoopStudy {
       if (node.code == Code::kSum || is_request(node.code)) {
         zeros[id] = zeros_in(node.sum, [&](Index term) { return zeros[term]; });
       } else if (node.code == Code::kPhi && node.block == header_) {
-        zeros[id] = added_zeros_.contains(id) ? added_zeros_.at(id) : kUnchanging;
+        if (added_zeros_.contains(id)) zeros[id] = added_zeros_.at(id);
+        if (std::ranges::count(recurrences_, id) > 0) zeros[id] = node.trailing_zeros;
       } else if (node.code == Code::kMultiply) {
         const Index a = node.operands[0], b = node.operands[1];
         zeros[id] = std::min(
@@ -162,6 +206,7 @@ class LoopStudy {
   Index header_;
   std::vector<const Step*> steps_;
   std::vector<Induction> inductions_;
+  std::vector<Index> recurrences_;
   std::map<Index, unsigned> added_zeros_;           ///< By phi: the trailing zeros of what a trip adds to it.
   std::map<Index, std::uint64_t> added_constants_;  ///< By phi: the constant part of that.
 };
@@ -183,20 +228,27 @@ Leaps find_leaps(const Program& program) {
   leaps.numbers.resize(program.loops.size());
 
   std::vector<Index> headers;
+  std::optional<SkimMaker> skims;
   // The program lists a loop after those inside it.
   for (std::size_t index = program.loops.size(); index-- > 0;) {
     const Loop& loop = program.loops[index];
     if (loop.counters.empty() || loop.polls) continue;
-    const Index header = program.node(loop.counters.front()).block;
-    LoopStudy study(program, header);
-    if (!study.find_inductions()) continue;
+    const Index header = loop.header;
+    const LoopStudy study(program, header);
+    if (study.writes()) continue;
+    Carried carried{study.inductions()};
+    if (!study.recurrences().empty()) {
+      if (!skims) skims.emplace(program, leaps.skim_code);
+      carried.skim = skims->make(header, study.recurrences());
+      if (!carried.skim) continue;
+    }
 
     CountedLoop& counted = leaps.outline.loops.emplace_back(study.describe());
     for (unsigned outer = 0; outer < headers.size(); ++outer) {
       if (program.graph.in_loop(header, headers[outer])) counted.outer = outer;
     }
     leaps.numbers[index] = static_cast<unsigned>(headers.size());
-    leaps.inductions.push_back(study.inductions());
+    leaps.carried.push_back(std::move(carried));
     headers.push_back(header);
   }
   return leaps;

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/core/outline.hpp"
-#include "sim/kernel/compile/program.hpp"
+#include "sim/kernel/compile/skims.hpp"
 
 namespace warpsim::ir {
 
@@ -19,10 +19,17 @@ struct Induction {
   [[nodiscard]] Step after(std::uint64_t trips) const;
 };
 
+/// What moves a counted loop on to a later trip.
+struct Carried {
+  std::vector<Induction> inductions;
+  std::optional<Skim> skim;  ///< If it also carries values that have no formula.
+};
+
 struct Leaps {
   Outline outline;
-  std::vector<std::optional<unsigned>> numbers;    ///< For each of Program::loops, its index in the outline.
-  std::vector<std::vector<Induction>> inductions;  ///< By that index.
+  std::vector<std::optional<unsigned>> numbers;  ///< For each of Program::loops, its index in the outline.
+  std::vector<Carried> carried;                  ///< By that index.
+  SkimCode skim_code;
 };
 
 Leaps find_leaps(const Program& program);

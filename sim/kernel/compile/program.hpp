@@ -62,6 +62,7 @@ struct alignas(32) Step {
 };
 
 struct Loop {
+  Index header = 0;
   const Instruction* back_edge = nullptr;
   Index test = kNone;           ///< The node of a branch that leaves it.
   std::vector<Index> steering;  ///< The slots at the header that decide every later branch, together with memory.
@@ -101,6 +102,8 @@ struct Program {
   std::vector<Step> thread_prologue, block_prologue, steps;
   std::array<Index, 3> slots{};  ///< By Bank.
   std::vector<SlotSet> live;     ///< For each step that a branch leads to.
+  std::vector<Index> starts;     ///< For each block, its first step.
+  std::vector<Ref> refs;         ///< For each node, where its value is.
   std::vector<Loop> loops;
   std::vector<PlainLoop> plain_loops;
   bool polls = false;  ///< Whether any loop does.

@@ -6,12 +6,6 @@
 namespace warpsim::ir {
 namespace {
 
-Value copy_of(const Value& value, Lanes& out) {
-  if (value.shape != Value::kRow) return value;
-  if (value.row != &out) out = *value.row;
-  return Value::of(out);
-}
-
 bool is_predicate(const Value& value) { return value.shape == Value::kBits || (value.uniform() && value.base <= 1); }
 
 /// The result, if the operands are regular enough for it to follow from their ends.

@@ -72,6 +72,12 @@ inline LaneMask lanes_set(const Value& value) {
                                      : compare_lanes(kNotEqual, Type::kS64, value, {});
 }
 
+inline Value copy_of(const Value& value, Lanes& out) {
+  if (value.shape != Value::kRow) return value;
+  if (value.row != &out) out = *value.row;
+  return Value::of(out);
+}
+
 /// `yes` in the lanes of `mask`, and `no` in the other `active` ones.
 Value blend(LaneMask mask, LaneMask active, const Value& yes, const Value& no, Lanes& out);
 

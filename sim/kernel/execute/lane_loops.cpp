@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "sim/kernel/compile/binary.hpp"
+#include "sim/kernel/floats.hpp"
 
 // Where the toolchain can, each loop is built for three generations of CPU and chosen when the program starts.
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && __GNUC__ >= 12 && !defined(__SANITIZE_THREAD__)
@@ -104,11 +105,25 @@ void fill_floats(Lanes& lanes, Function function) {
   });
 }
 
+/// To an integer of 32 bits or more. Indices are small, so the clamping is left to the general code.
+void truncate_floats(const Instruction& instruction, const Floats& floats, Lanes& result) {
+  constexpr float kLimit = 0x1p31F;
+  const float least = is_signed(instruction.type) ? -kLimit : -1;
+  unsigned in_range = 0;
+  for (const float value : floats) in_range += unsigned{value > least} & unsigned{value < kLimit};
+  if (in_range == kWarpSize)
+    return fill(result, [&](std::size_t lane) { return static_cast<std::int32_t>(floats[lane]); });
+  fill(result,
+       [&](std::size_t lane) { return convert_float(instruction, std::bit_cast<std::uint32_t>(floats[lane])); });
+}
+
 }  // namespace
 
 bool has_float_lanes(const Instruction& instruction) {
-  if (instruction.type != Type::kF32 || instruction.rounding != Rounding::kNearest) return false;
   if (instruction.saturate || instruction.flush) return false;
+  if (instruction.op == Op::kConvert && instruction.from == Type::kF32)
+    return instruction.rounding == Rounding::kZero && !is_float(instruction.type) && bits_of(instruction.type) >= 32;
+  if (instruction.type != Type::kF32 || instruction.rounding != Rounding::kNearest) return false;
   return (instruction.op >= Op::kAdd && instruction.op <= Op::kDivide) || instruction.op == Op::kCompare ||
          (instruction.op == Op::kConvert && instruction.from == Type::kS32);
 }
@@ -118,6 +133,10 @@ WARPSIM_LANE_LOOP Value float_lanes(const Instruction& instruction, const Value&
   alignas(64) Floats x, y, z;
   alignas(64) Lanes result;
   spread_floats(a, x);
+  if (instruction.op == Op::kConvert && instruction.from == Type::kF32) {
+    truncate_floats(instruction, x, result);
+    return keep(result, out);
+  }
   spread_floats(b, y);
   spread_floats(c, z);
   switch (instruction.op) {

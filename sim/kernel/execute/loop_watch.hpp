@@ -16,6 +16,10 @@ inline constexpr std::uint64_t kMostTrips = 3'000'000'000;
 std::optional<std::uint64_t> count_trips(Type type, std::uint8_t comparison, std::uint64_t first, std::uint64_t step,
                                          std::uint64_t bound);
 
+/// How many of the same numbers come before the first that has wrapped. Until then, a counter that never gets to its
+/// bound is sure not to.
+std::uint64_t trips_to_wrap(Type type, std::uint64_t first, std::uint64_t step);
+
 /// Sees a state come round again, whatever the length of the cycle (Brent's method).
 class CycleWatch {
  public:

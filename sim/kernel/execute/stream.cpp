@@ -49,7 +49,7 @@ void KernelStream::start(std::uint64_t block) {
   for (unsigned index = 0; index < warp_count_; ++index) warps_[index].start(executable_.lanes(index));
   faults_.set_block(block);
   if (!program_.loops.empty()) std::ranges::fill(histories_, History{});
-  if (guidance_) std::ranges::fill(guidance_->visits, Guidance::Visit{});
+  if (guidance_) reset_guidance();
   if (!program_.needs.written.empty()) memory_.start_block();
   if (program_.checks_barriers) barrier_check_.start_block();
 }

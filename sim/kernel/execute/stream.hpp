@@ -17,6 +17,7 @@
 #include "sim/kernel/execute/compute.hpp"
 #include "sim/kernel/execute/divergence.hpp"
 #include "sim/kernel/execute/loop_watch.hpp"
+#include "sim/kernel/execute/skim_memory.hpp"
 
 namespace warpsim::ir {
 
@@ -86,6 +87,9 @@ class KernelStream : public BlockStream {
     LoopGuide& guide;
     std::vector<std::optional<unsigned>> numbers;  ///< As Leaps::numbers, for the loops that are guided.
     std::vector<Visit> visits;                     ///< By loop and warp.
+    Index skimmed = kNone;                         ///< The loop that the running warp is skimming,
+    std::uint64_t to_skim = 0;                     ///< and the trips that are left of that.
+    SkimMemory skims;
   };
 
   /// The warp that is running.
@@ -133,9 +137,18 @@ class KernelStream : public BlockStream {
   std::optional<Stop> look_at_loop(const Step& step, const Cursor& at, Burst& burst);
   [[nodiscard]] std::uint64_t trips_left(const Loop& loop, const Cursor& at, unsigned lane) const;
   void follow_counters(const Loop& loop, const Cursor& at, Burst& burst);
+  /// The guide may have thrown in the middle of the last block.
+  void reset_guidance();
   /// Returns whether the loop is guided.
   bool follow_guide(const Step& repeat, const Cursor& at, Burst& burst);
   void count_trips_left(const Loop& loop, const Cursor& at, LoopPosition& position) const;
+  void move_inductions(const Carried& carried, const Cursor& at, std::uint64_t trips);
+  /// Moves on all that a loop carries, by so many `trips`.
+  void skip_trips(Index loop, const Cursor& at, std::uint64_t trips, Burst& burst);
+  /// Leaves the loop's inductions undefined.
+  void skim(Index loop, const Skim& skim, const Cursor& at, std::uint64_t trips, Burst& burst);
+  /// At the end of a skimmed trip, or of an inner loop's. Returns whether the skim is over.
+  bool go_on_skimming(const Step& repeat, const Cursor& at);
   [[nodiscard]] std::uint64_t state_of(const Loop& loop, const Cursor& at) const;
   void count_progress(History& history);
   std::optional<Stop> spin(const Loop& loop, const Cursor& at);
@@ -145,7 +158,7 @@ class KernelStream : public BlockStream {
   // What every burst touches comes first and lies together: an SM's state is cold at each of its turns.
   const Executable& executable_;
   const Program& program_;
-  const Step* steps_;  ///< These two are the program's.
+  const Step* steps_;  ///< These two are the program's, except in a skim.
   bool polls_;
   std::unique_ptr<Guidance> guidance_;
   SlotFile slots_;  ///< The block's bank, then each warp's.

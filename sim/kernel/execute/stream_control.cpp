@@ -109,14 +109,17 @@ std::uint64_t KernelStream::state_of(const Loop& loop, const Cursor& at) const {
 /// Throws if there are too many.
 std::uint64_t KernelStream::trips_left(const Loop& loop, const Cursor& at, unsigned lane) const {
   std::optional<std::uint64_t> fewest;
+  std::uint64_t sure = kMostTrips + 1;
   for (const Step& counter : loop.counters) {
     Lanes row;
     const std::uint64_t step = address_of(counter, at.banks, row)[lane];
     const std::uint64_t lead = program_.node(counter).operands.size() > 2 ? at.banks[counter.operands[2]][lane] : step;
-    const auto trips = count_trips(counter.type, counter.compare, at.banks[counter.operands[0]][lane] + lead, step,
-                                   at.banks[counter.operands[1]][lane]);
+    const std::uint64_t first = at.banks[counter.operands[0]][lane] + lead;
+    const auto trips = count_trips(counter.type, counter.compare, first, step, at.banks[counter.operands[1]][lane]);
+    if (!trips) sure = std::min(sure, trips_to_wrap(counter.type, first, step));
     if (trips && (!fewest || *trips < *fewest)) fewest = trips;
   }
+  if (fewest) fewest = std::min(*fewest, sure);
   if (!fewest || *fewest > kMostTrips) fail_too_long(loop, at.index * kWarpSize + lane, fewest.has_value());
   return *fewest;
 }
@@ -145,7 +148,9 @@ void KernelStream::follow_counters(const Loop& loop, const Cursor& at, Burst& bu
 
 std::optional<Stop> KernelStream::look_at_loop(const Step& step, const Cursor& at, Burst& burst) {
   const Loop& loop = program_.loops[step.node];
-  if (guidance_ && follow_guide(step, at, burst)) {
+  if (guidance_ && guidance_->to_skim > 0) {
+    if (go_on_skimming(step, at)) return Stop::kFull;
+  } else if (guidance_ && follow_guide(step, at, burst)) {
     // A look that falls due passes to the next loop that is not guided.
     at.warp.trips_to_look = std::max<std::uint8_t>(at.warp.trips_to_look, 1);
     return burst.instructions > kMostInstructions ? std::optional(Stop::kFull) : std::nullopt;
