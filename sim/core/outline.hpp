@@ -54,8 +54,8 @@ class LoopGuide {
   /// Called after a loop's first trip, and then, while the warp is in it, after each run, or one trip if that is 0.
   /// `burst` holds what the warp has issued so far.
   virtual Leap next_leap(const LoopPosition& position, Burst& burst) = 0;
-  /// Some loops hand on values that have no formula, so that a skipped trip still costs a little arithmetic.
-  virtual void note_skimmed_trip() {}
+  /// Some loops hand on values that have no formula, so that a skipped trip still costs some `operations`.
+  virtual void note_skimmed_trip(unsigned /*operations*/) {}
 };
 
 }  // namespace warpsim

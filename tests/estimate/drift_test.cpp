@@ -109,7 +109,7 @@ double share_of_start_time(int working) {
     if (blockIdx.x < WORKING) for (int k = 0; k < 8192; ++k) b[k][blockIdx.x][lane];)",
                                      "test.warp");
   ThreadTeam team(1);
-  const sampling::Census census = sampling::take_census(gpu, {}, *workload, team, 0, 1e5).value();
+  const sampling::Census census = sampling::take_census(gpu, {}, *workload, team, {.effort = 1e5}).value();
   sampling::Plan plan = sampling::make_plan(census, census.work / 8, 3, sampling::Loops::kShortened).value();
   return 1.0 * make_scale_model(gpu, {}, *workload, census, team, plan).gpu.sm.warp_start_cycles /
          gpu.sm.warp_start_cycles;

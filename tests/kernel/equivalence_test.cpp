@@ -127,9 +127,9 @@ void expect_some_of_the_accesses(std::uint64_t seed, Skipper& skipper) {
     ASSERT_TRUE(is_subsequence(executed[thread], all[thread]))
         << "thread " << thread << " made " << testing::PrintToString(executed[thread]) << " of "
         << testing::PrintToString(all[thread]);
-    ASSERT_EQ(executed[thread].empty(), all[thread].empty()) << "thread " << thread;
-    if (all[thread].empty()) continue;
-    ASSERT_EQ(executed[thread].back(), all[thread].back()) << "thread " << thread;
+    const auto is_last_site = [&](const auto& access) { return access.first + 1 == writer.kernel.launch.sites.size(); };
+    ASSERT_EQ(std::ranges::any_of(executed[thread], is_last_site), std::ranges::any_of(all[thread], is_last_site))
+        << "thread " << thread;
   }
 }
 

@@ -89,7 +89,7 @@ struct Skipper final : LoopGuide {
     skipped += trips;
     return {.skip = trips};
   }
-  void note_skimmed_trip() override { ++skimmed; }
+  void note_skimmed_trip(unsigned /*operations*/) override { ++skimmed; }
 
   std::function<std::uint64_t(std::uint64_t)> choose;
   std::uint64_t skipped = 0, skimmed = 0;

@@ -65,7 +65,7 @@ class KernelGenerator {
     while (operands.size() < 3) {
       const Arg bits = value(depth);
       Instruction& cast = out_.emit(Op::kConvert, Type::kF32, {bits}, 1);
-      cast.from = Type::kS32;
+      cast.from = pick<Type>({Type::kS32, Type::kS32, Type::kU32});
       operands.push_back(below(4) == 0 ? bits : Arg(cast.results[0]));
     }
     const Op op = pick<Op>({Op::kAdd, Op::kSubtract, Op::kMultiply, Op::kMultiplyAdd, Op::kDivide, Op::kCompare});
@@ -73,9 +73,11 @@ class KernelGenerator {
     instruction.compare = static_cast<std::uint8_t>(below(16));
     const Register result = instruction.results[0];
     if (below(2) == 0) return result;
-    Instruction& cast = out_.emit(Op::kConvert, type(), {result}, 1);
+    const bool stays_float = below(4) == 0;
+    Instruction& cast =
+        out_.emit(stays_float ? Op::kRound : Op::kConvert, stays_float ? Type::kF32 : type(), {result}, 1);
     cast.from = Type::kF32;
-    cast.rounding = Rounding::kZero;
+    cast.rounding = pick<Rounding>({Rounding::kNearest, Rounding::kZero, Rounding::kDown, Rounding::kUp});
     return cast.results[0];
   }
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/engine/sampling/random.hpp"
+#include "sim/engine/sampling/warp_turns.hpp"
 #include "sim/engine/sampling/work.hpp"
 
 namespace warpsim::sampling {
@@ -23,6 +24,7 @@ BlockCounter::BlockCounter(const LaunchContext& context, const Outline& outline,
       stretches_(context.launch.warps_per_block(), std::vector<Stretch>(outline.loops.size())),
       stream_(replay.open_guided(number, *this)),
       random_(number) {
+  for (const CountedLoop& loop : outline.loops) periods.push_back(loop.period);
   extremes_.addresses.resize(context.paths.size());
   extremes_.trips.resize(outline.loops.size());
   extremes_.visits.resize(outline.loops.size());
@@ -35,22 +37,16 @@ const Counts& BlockCounter::count(std::uint64_t block) {
   effort_before_block_ = effort_;
   effort_ += kWorkPerWarp * warps;
   stream_->start(block_ = block);
-  for (std::uint32_t live = first_lanes(warps); live != 0;) {
-    for_each_bit(live, [&](unsigned warp) { live &= run_warp(warp) ? ~0U : ~(1U << warp); });
-  }
-  settle();
-  return counts_;
-}
-
-bool BlockCounter::run_warp(unsigned warp) {
   Burst& burst = worker_.burst;
-  do {
+  take_turns(warps, [&](unsigned warp) {
     burst.clear();
     requests_taken_ = instructions_taken_ = 0;
     stream_->advance(warp, burst);
     take(warp, burst);
-  } while (burst.stop == Stop::kFull || burst.stop == Stop::kWait);
-  return burst.stop != Stop::kExit;
+    return burst.stop;
+  });
+  settle();
+  return counts_;
 }
 
 void BlockCounter::take(unsigned warp, const Burst& burst) {
@@ -74,9 +70,9 @@ void BlockCounter::take(unsigned warp, const Burst& burst) {
   spend(1 + static_cast<double>(requests.size()) + instructions / kInstructionsPerUnit);
 }
 
-void BlockCounter::note_skimmed_trip() {
-  constexpr double kEffortOfTrip = 0.5;
-  spend(kEffortOfTrip);
+void BlockCounter::note_skimmed_trip(unsigned operations) {
+  constexpr double kOperationsPerUnit = 4;
+  spend((1 + operations) / kOperationsPerUnit);
 }
 
 void BlockCounter::spend(double effort) {
@@ -104,7 +100,7 @@ Leap BlockCounter::next_leap(const LoopPosition& position, Burst& burst) {
 
   Stretch& stretch = stretches_[position.warp][position.loop];
   const std::uint64_t skip = std::exchange(stretch, {}).trips_after, left = position.left - skip;
-  const std::uint64_t piece = detail.whole_periods ? outline_.loops[position.loop].period : 1;
+  const std::uint64_t piece = detail.whole_periods ? periods[position.loop] : 1;
   if (left < kFewestPieces * piece + kEdgeTrips) return {skip, left};
   if (position.done < kEdgeTrips) return {0, kEdgeTrips - position.done};
 

@@ -52,6 +52,7 @@ class BlockCounter final : private LoopGuide {
                Replay& replay, unsigned number);
 
   LoopDetail detail;
+  std::vector<unsigned> periods;  ///< By loop; at first those of the outline.
   double most_effort = std::numeric_limits<double>::infinity();
 
   /// Valid until the next call.
@@ -71,10 +72,8 @@ class BlockCounter final : private LoopGuide {
 
   [[nodiscard]] bool guides(unsigned /*loop*/) const override { return true; }
   Leap next_leap(const LoopPosition& position, Burst& burst) override;
-  void note_skimmed_trip() override;
+  void note_skimmed_trip(unsigned operations) override;
 
-  /// Up to a barrier, or its exit; returns whether it has more to do.
-  bool run_warp(unsigned warp);
   /// Counts the part of the burst that is new.
   void take(unsigned warp, const Burst& burst);
   /// Throws TooLong in the middle of a block, but is then ready for the next.

@@ -3,37 +3,25 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <limits>
+#include <numeric>
 #include <utility>
 
 #include "sim/engine/launch_run.hpp"
 #include "sim/engine/sampling/grid_sum.hpp"
+#include "sim/engine/sampling/levelling.hpp"
+#include "sim/engine/sampling/loop_detail.hpp"
 #include "sim/engine/sampling/plan.hpp"
 #include "sim/engine/sampling/random.hpp"
+#include "sim/engine/sampling/trip_scan.hpp"
 #include "sim/engine/sampling/work.hpp"
 
 namespace warpsim::sampling {
 namespace {
 
-/// Cheapest first. The last is the judge of the others.
-constexpr std::array<LoopDetail, 5> kLoopDetails{{{1, false}, {1, true}, {8, true}, {64, true}, {251, true}}};
-
-/// Standard errors in the range that is reported, and the range to work for.
-constexpr double kCoverage = 6, kWantedError = 0.0005;
-/// How many times the usual effort a grid may get that is not regular.
-constexpr double kMostOvertime = 8;
-
-/// The counts of a few blocks, by which a LoopDetail is judged.
-constexpr std::size_t kWitnesses = 3;
-using Witnesses = std::array<Counts, kWitnesses>;
-
-/// As a share of a block's counts.
-double worst_distance(const Witnesses& counted, const Witnesses& finest) {
-  double worst = 0;
-  for (std::size_t block = 0; block < kWitnesses; ++block)
-    worst = std::max(worst, counted[block].distance_to(finest[block]) / std::max(finest[block].size(), 1.0));
-  return worst;
-}
+/// Standard errors in the range that is reported, the range to work for, and the widest that is good enough.
+constexpr double kCoverage = 6, kWantedError = 0.0005, kWorstError = 0.001;
+/// How many times the usual effort a grid may get that is not regular; more if it would otherwise be simulated.
+constexpr double kMostOvertime = 8, kOvertimeToSaveRun = 32;
 
 LaunchContext counting_context(const Gpu& gpu, const SimulationOptions& options, const Launch& launch) {
   LaunchContext context = context_for(gpu, options, launch, nullptr);
@@ -70,23 +58,23 @@ class CensusTaker {
     return work / static_cast<double>(parts) * static_cast<double>(blocks_) + warp_work();
   }
 
-  Census take(ThreadTeam& team, double effort) {
-    const double loop_error = choose_loop_detail(effort);
+  /// A grid that is not regular may get so many times the `effort`.
+  Census take(ThreadTeam& team, double effort, double overtime) {
+    double loop_error = outline_.loops.empty() ? 0 : cut_loops(effort);
     const double before = counter().effort();
-    counter().count(seen_.front().second);
-    const double for_every_block = (counter().effort() - before) * static_cast<double>(blocks_);
+    counter().count(busy_block());
+    const double affordable = effort / (counter().effort() - before);
+    while (counters_.size() < GridCounters::kCounters) add_counter();
 
-    std::optional<GridSum> few;
-    const bool every_block_in_reach = for_every_block <= kMostOvertime * effort;
-    if (outline_.blocks == BlockWork::kComputed && for_every_block > effort) {
-      few = count_few(effort / 2, every_block_in_reach ? effort / 2 : kMostOvertime * effort);
+    std::optional<GridSum> sum = try_few_blocks(team, affordable, overtime);
+    if (!sum) {
+      loop_error = cut_loops_finer(loop_error, overtime * affordable / real(blocks_));
+      sum = count_every_block(team);
     }
-    const GridSum sum = few && (few->error == 0 || !every_block_in_reach) ? *few : count_every_block(team);
-
     Census census{.outline = outline_,
-                  .result = result_of(sum.counts),
-                  .error = kCoverage * std::hypot(sum.error, loop_error / std::sqrt(blocks_counted_)),
-                  .work = sum.counts.work() + warp_work(),
+                  .result = result_of(sum->counts),
+                  .error = kCoverage * std::hypot(sum->error, loop_error / std::sqrt(blocks_counted_)),
+                  .work = sum->counts.work() + warp_work(),
                   .busiest_block = seen_.front().first + warp_work() / static_cast<double>(blocks_),
                   .wave = std::uint64_t{context_.gpu.sm.count} * context_.occupancy.blocks_per_sm,
                   .extremes = counter().extremes()};
@@ -96,60 +84,45 @@ class CensusTaker {
 
  private:
   BlockCounter& counter() { return counters_.front(); }
+  [[nodiscard]] std::uint64_t busy_block() const { return seen_.front().second; }
 
   void add_counter() {
     const auto number = static_cast<unsigned>(counters_.size());
     counters_.emplace_back(context_, outline_, l2_.cache(), ledger_, *replay_, number);
     counters_.back().detail = counter().detail;
+    counters_.back().periods = counter().periods;
   }
 
   [[nodiscard]] double warp_work() const {
     return kWorkPerWarp * launch_.warps_per_block() * static_cast<double>(blocks_);
   }
 
-  /// Takes the cheapest detail that gives some busy blocks the counts that the finest does, or failing that the finest
-  /// that `effort` allows. Returns how far off it is for one block, as a share.
-  double choose_loop_detail(double effort) {
-    if (outline_.loops.empty()) return 0;
-    const std::vector<Witnesses> tried = try_details(effort);
-    double error = std::numeric_limits<double>::infinity();
-    for (std::size_t index = 0; index + 1 < tried.size() && error > 0; ++index) {
-      counter().detail = kLoopDetails[index];
-      error = worst_distance(tried[index], tried.back());
-    }
-    if (error == 0 || tried.size() > 2) return error;
-    // Whole periods were the finest within reach, and are judged by other pieces of their own.
-    return worst_distance(count_witnesses(kLoopDetails[tried.size() - 1]), tried.back());
+  /// Sets the counter's detail and periods. Returns how far off they are for one block, as a share.
+  double cut_loops(double effort) {
+    const Witnesses witnesses{busy_block(), seen_[seen_.size() / 4].second, blocks_ - 1};
+    const double error = choose_loop_detail(counter(), launch_, ledger_, witnesses, effort);
+    if (error == 0 && counter().detail.stretches == 1) return 0;
+
+    std::vector<unsigned> periods =
+        scan_trips(launch_, outline_, *replay_, busy_block(), effort / real(outline_.loops.size()));
+    std::ranges::transform(periods, counter().periods, periods.begin(), std::lcm<unsigned, unsigned>);
+    if (periods == std::exchange(counter().periods, periods)) return error;
+    return choose_loop_detail(counter(), launch_, ledger_, witnesses, effort);
   }
 
-  /// From the cheapest on.
-  std::vector<Witnesses> try_details(double effort) {
-    constexpr double kFewestBlocks = 256;
-    std::vector<Witnesses> tried;
-    for (const LoopDetail detail : kLoopDetails) {
-      const double before = counter().effort();
-      try {
-        tried.push_back(count_witnesses(detail));
-      } catch (const BlockCounter::TooLong&) {
-        // In a nest, the effort grows with each level.
-        if (tried.size() < 2) throw;
-        break;
-      }
-      if (tried.size() > 2 && (counter().effort() - before) / kWitnesses > effort / kFewestBlocks) break;
-    }
-    return tried;
+  /// Into up to so many times as many stretches, if the mean of all blocks would be too far off. Takes and returns the
+  /// error of one block.
+  double cut_loops_finer(double error, double most_times) {
+    // Each level of a nest would multiply the effort.
+    if (std::ranges::any_of(outline_.loops, [](const CountedLoop& loop) { return loop.outer.has_value(); }))
+      return error;
+    const double needed = std::ceil(std::pow(kCoverage * error / kWantedError, 2) / real(blocks_));
+    const auto times = static_cast<unsigned>(std::max(std::min({needed, most_times, kMostOvertime}), 1.0));
+    for (BlockCounter& each : counters_) each.detail.stretches *= times;
+    return error / std::sqrt(times);
   }
 
-  Witnesses count_witnesses(LoopDetail detail) {
-    counter().detail = detail;
-    return {counter().count(seen_[0].second), counter().count(seen_[seen_.size() / 4].second),
-            counter().count(blocks_ - 1)};
-  }
-
-  /// In parts that do not depend on the number of threads, so that neither does the result.
   GridSum count_every_block(ThreadTeam& team) {
-    constexpr std::uint64_t kParts = 16;
-    while (counters_.size() < std::min(kParts, blocks_)) add_counter();
     const std::uint64_t share = divide_up(blocks_, counters_.size());
     std::vector<Counts> sums(counters_.size());
     team.for_each(counters_.size(), [&](std::size_t part, unsigned /*member*/) {
@@ -163,23 +136,40 @@ class CensusTaker {
     return sum;
   }
 
-  GridSum count_few(double least_effort, double most_effort) {
-    const double start = counter().effort();
-    // A store after a long loop must be counted as accurately as the loads in it.
-    const std::uint64_t busy = seen_.front().second;
-    std::vector<double> factors = counter().count(busy).levelling_factors();
-    Counts levelled;
-    const auto count = [&](Dim3 block) -> const Counts& {
-      ++blocks_counted_;
-      levelled = counter().count(launch_.grid.index_of(block));
-      levelled.scale_rows(factors);
-      return levelled;
+  /// Empty if counting every block is better. So many are `affordable` with the usual effort.
+  std::optional<GridSum> try_few_blocks(ThreadTeam& team, double affordable, double overtime) {
+    const double for_all = real(blocks_) / affordable;
+    if (outline_.blocks != BlockWork::kComputed || for_all <= 1) return std::nullopt;
+    const bool in_reach = for_all <= kMostOvertime, in_overtime = for_all <= overtime;
+    const double most = in_reach ? affordable / 2 : in_overtime ? real(blocks_) / 4 : overtime * affordable;
+    const GridBudget budget{affordable / 2, most, kWantedError / kCoverage};
+
+    const Levelling guess(launch_, ledger_, counter().count(busy_block()));
+    GridSum sum = count_few_blocks(team, guess, budget);
+    // The busy block may have shown nothing of some kind of access.
+    if (const Levelling better(launch_, ledger_, sum.counts);
+        sum.error > 0 && !in_reach && guess.slights_some_of(better))
+      sum = count_few_blocks(team, better, budget);
+    if (in_overtime && kCoverage * sum.error > (in_reach ? 0 : kWorstError)) return std::nullopt;
+    return sum;
+  }
+
+  GridSum count_few_blocks(ThreadTeam& team, const Levelling& levelling, GridBudget budget) {
+    struct alignas(64) Latest {
+      Counts counts;
+      double blocks = 0;
     };
-    GridSum sum = sum_grid(launch_.grid, launch_.grid.position_of(busy), count, [&](double error) {
-      return counter().effort() - start > (kCoverage * error <= kWantedError ? least_effort : most_effort);
-    });
-    for (double& factor : factors) factor = 1 / factor;
-    sum.counts.scale_rows(factors);
+    std::vector<Latest> latest(counters_.size());
+    const auto count = [&](unsigned number, Dim3 block) -> const Counts& {
+      ++latest[number].blocks;
+      Counts& counts = latest[number].counts = counters_[number].count(launch_.grid.index_of(block));
+      levelling.apply(counts);
+      return counts;
+    };
+    GridSum sum = sum_grid({launch_.grid, count, team}, launch_.grid.position_of(busy_block()), budget);
+    levelling.undo(sum.counts);
+    blocks_counted_ = 0;
+    for (const Latest& each : latest) blocks_counted_ += each.blocks;
     return sum;
   }
 
@@ -213,7 +203,7 @@ class CensusTaker {
 }  // namespace
 
 std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
-                                  ThreadTeam& team, double least_work, double effort) {
+                                  ThreadTeam& team, CensusLimits limits) {
   const Launch& launch = workload.launch();
   check_launch_shape(launch.grid, launch.block);
   Outline outline = workload.outline();
@@ -223,9 +213,11 @@ std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& optio
 
   try {
     CensusTaker taker(gpu, options, workload, std::move(outline));
-    if (taker.rough_work(effort) < 0.75 * least_work) return std::nullopt;
-    Census census = taker.take(team, effort);
-    return census.work < least_work ? std::nullopt : std::optional(std::move(census));
+    const double work = taker.rough_work(limits.effort);
+    if (work < 0.75 * limits.least_work) return std::nullopt;
+    Census census = taker.take(team, limits.effort, work < limits.bearable_work ? kOvertimeToSaveRun : kMostOvertime);
+    const bool too_rough = census.error > kWorstError && census.work < limits.bearable_work;
+    return census.work < limits.least_work || too_rough ? std::nullopt : std::optional(std::move(census));
   } catch (const BlockCounter::TooLong&) {
     return std::nullopt;
   }

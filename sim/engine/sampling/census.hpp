@@ -31,10 +31,15 @@ struct Census {
   [[nodiscard]] bool is_one_wave() const { return result.launch.grid.count() <= wave; }
 };
 
-/// Empty if the launch cannot be counted, or is less work than `least_work`; finding that out takes only a few blocks.
-/// Gives about `effort` to the count, and more if it needs that to be accurate. Throws what the blocks throw.
+struct CensusLimits {
+  double least_work = 0;     ///< A launch of less is not counted; finding that out takes only a few blocks.
+  double bearable_work = 0;  ///< One of less is better simulated than counted roughly.
+  double effort = 0;         ///< For the count, which takes more if it needs that to be accurate.
+};
+
+/// Empty if the launch is to be simulated. Throws what the blocks throw.
 std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
-                                  ThreadTeam& team, double least_work, double effort);
+                                  ThreadTeam& team, CensusLimits limits);
 
 Traffic through_l1(const KernelResult& counted);
 /// Whether it uses shared memory at least as often as L1, however its loads get there.

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "sim/core/error.hpp"
+#include "sim/engine/sampling/random.hpp"
 #include "sim/engine/sampling/work.hpp"
 
 namespace warpsim::sampling {
@@ -85,28 +86,37 @@ void Counts::scale_rows(const std::vector<double>& factors) {
   }
 }
 
-std::vector<double> Counts::levelling_factors() const {
-  double largest = 0;
-  for (const Row& row : rows_) largest = std::max(largest, size_of(row));
-  std::vector<double> factors;
-  factors.reserve(rows_.size());
-  for (const Row& row : rows_)
-    factors.push_back(size_of(row) > 0 ? std::ldexp(1.0, std::ilogb(largest / size_of(row))) : 1);
-  return factors;
-}
-
 double Counts::size_of(const Row& row) {
   double sum = 0;
   for (std::size_t field = 0; field < row.size(); ++field) {
-    if (field != kIndices.lanes && field != kIndices.bytes_used) sum += std::abs(row[field]);
+    const unsigned unit = field == kIndices.lanes ? kWarpSize : field == kIndices.bytes_used ? kLineBytes : 1;
+    sum += std::abs(row[field]) / unit;
   }
   return sum;
 }
 
+std::vector<double> Counts::sizes_of_rows() const {
+  std::vector<double> sizes(rows_.size());
+  std::ranges::transform(rows_, sizes.begin(), size_of);
+  return sizes;
+}
+
 double Counts::size() const {
-  double sum = 0;
-  for (const Row& row : rows_) sum += size_of(row);
-  return sum;
+  // Rows are numbered as threads come to them, which must not show in the rounding.
+  std::vector<double> sizes = sizes_of_rows();
+  std::ranges::sort(sizes);
+  return std::accumulate(sizes.begin(), sizes.end(), 0.0);
+}
+
+std::uint64_t Counts::fingerprint() const {
+  std::uint64_t print = std::bit_cast<std::uint64_t>(instructions), place = 0;
+  for (const Row& row : rows_) {
+    for (const double field : row) {
+      ++place;
+      if (field != 0) print += mix(std::bit_cast<std::uint64_t>(field) + place);
+    }
+  }
+  return print;
 }
 
 double Counts::distance_to(const Counts& other) const {

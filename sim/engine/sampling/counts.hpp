@@ -54,12 +54,13 @@ class Counts {
 
   /// Rows beyond the factors stay as they are.
   void scale_rows(const std::vector<double>& factors);
-  /// Powers of two that would make the rows about equal in size.
-  [[nodiscard]] std::vector<double> levelling_factors() const;
 
   [[nodiscard]] Traffic rounded(std::size_t row) const;
-  /// The sum of every count's magnitude, but for those in lanes and bytes, which would outweigh the rest.
+  /// The sum of every count's magnitude, with lanes in warps and bytes in lines so that they do not outweigh the rest.
   [[nodiscard]] double size() const;
+  [[nodiscard]] std::vector<double> sizes_of_rows() const;
+  /// The same for equal counts, and hardly ever for others.
+  [[nodiscard]] std::uint64_t fingerprint() const;
   /// The size of the difference.
   [[nodiscard]] double distance_to(const Counts& other) const;
   /// What simulating it would cost: see work.hpp.

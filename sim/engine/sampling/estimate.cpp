@@ -22,9 +22,8 @@ constexpr double kHugeSampleShare = 0.2;
 /// A deep sample. A shorter launch may give it a quarter of what its second sample could take.
 constexpr double kDeepSampleShare = 0.1;
 
-/// Work that counts worse than this, or that samples badly, is simulated, unless that would take so many times the
-/// threshold.
-constexpr double kWorstCount = 0.001, kLongestFallback = 20;
+/// Work that counts or samples badly is simulated, unless that would take so many times the threshold.
+constexpr double kLongestFallback = 20;
 
 /// The second sample of such a launch: a share of its own work, up to so many times the threshold. A launch that is no
 /// longer than that, and whose first sample is not trusted, is simulated whole unless the second has more windows and
@@ -215,8 +214,9 @@ class Estimator {
 std::optional<KernelResult> try_estimate(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                                          std::unique_ptr<L2>& l2, ThreadTeam& team) {
   const double threshold = threshold_of(options);
-  const std::optional<Census> census = take_census(gpu, options, workload, team, threshold, kCensusShare * threshold);
-  if (!census || (census->error > kWorstCount && census->work < kLongestFallback * threshold)) return std::nullopt;
+  const std::optional<Census> census =
+      take_census(gpu, options, workload, team, {threshold, kLongestFallback * threshold, kCensusShare * threshold});
+  if (!census) return std::nullopt;
   return Estimator(gpu, options, workload, *census, l2, team).run();
 }
 

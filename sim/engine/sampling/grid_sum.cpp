@@ -1,239 +1,249 @@
 #include "sim/engine/sampling/grid_sum.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <limits>
+#include <queue>
+#include <unordered_map>
 #include <utility>
 
+#include "sim/engine/sampling/grid_box.hpp"
 #include "sim/engine/sampling/random.hpp"
 
 namespace warpsim::sampling {
 namespace {
 
-constexpr unsigned kAxes = 3, kCorners = 1 << kAxes;
-using Point = std::array<std::uint32_t, kAxes>;
-
-/// The indices `first`, `first + step`...
-struct Side {
-  std::uint32_t first = 0, step = 1, count = 1;
-};
-
-struct Box {
-  std::array<Side, kAxes> sides;
-  Counts sum;
-  double doubt = 0;    ///< The standard error of the sum.
-  double urgency = 0;  ///< 0 once there is no reason to cut it.
-  unsigned cut_axis = 0;
-
-  [[nodiscard]] double volume() const { return 1.0 * sides[0].count * sides[1].count * sides[2].count; }
-};
-
 class GridSummer {
  public:
-  GridSummer(Dim3 grid, const CountBlock& count) : extents_{grid.x, grid.y, grid.z}, count_(count) {}
+  GridSummer(const GridCounters& counters, GridBudget budget) : counters_(counters), budget_(budget) {}
 
-  void start(Point busy) {
-    constexpr unsigned kMostClasses = 64;
-    std::array<std::vector<Side>, kAxes> sides;
-    for (unsigned axis = 0, classes = 1; axis < kAxes; ++axis) {
-      const unsigned period = period_of(axis, busy, kMostClasses / classes);
-      sides[axis] = first_sides(extents_[axis], period);
-      classes *= period;
+  void start(Dim3 busy) {
+    // Each of the first boxes takes up to a dozen blocks.
+    constexpr double kFewestClasses = 64, kMostClasses = 4096, kBlocksForClass = 16;
+    auto classes = static_cast<unsigned>(std::clamp(budget_.usual / kBlocksForClass, kFewestClasses, kMostClasses));
+    for (unsigned axis = 0; axis < kAxes; ++axis) {
+      classes_[axis] = scan_axis(counters_, axis, busy, {2 * budget_.usual, classes});
+      classes /= std::max(static_cast<unsigned>(classes_[axis].size()), 3U) - 2;
     }
-    for (const Side z : sides[2]) {
-      for (const Side y : sides[1]) {
-        for (const Side x : sides[0]) add_box({x, y, z}, 0);
+    for (const IndexClass& z : classes_[2]) {
+      for (const IndexClass& y : classes_[1]) {
+        for (const IndexClass& x : classes_[0]) add_box({{{{&x, 0, x.count}, {&y, 0, y.count}, {&z, 0, z.count}}}}, 0);
       }
     }
   }
 
-  GridSum finish(const GoodEnough& good_enough) {
-    while (!open_.empty() && !good_enough(error())) cut_worst();
-    for (const Box& box : open_) closed_.add(box.sum);
-    const bool in_doubt = std::ranges::any_of(open_, [](const Box& box) { return box.doubt > 0; });
-    return {closed_, in_doubt ? error() : 0};
+  GridSum finish() {
+    constexpr double kMargin = 1.5;
+    cut_until(budget_.usual);
+    for (double draws = first_draws();;) {
+      GridSum sum = audit(draws);
+      if (sum.error <= budget_.wanted_error || left() < 2 * draws) return sum;
+      const double error = sum.error * cut_while_it_helps();
+      draws = std::min(draws * std::max(2.0, kMargin * std::pow(error / budget_.wanted_error, 2)), left());
+    }
   }
 
  private:
   static constexpr unsigned kDraws = 4;
 
-  const Counts& count(Point at) { return count_({at[0], at[1], at[2]}); }
-  [[nodiscard]] double error() const { return size_ > 0 ? std::sqrt(std::max(variance_, 0.0)) / size_ : 0; }
+  struct Leaf {
+    GridBox box;
+    double doubt = 0;  ///< Its volume, times about how far its blocks are from what is foretold.
+    bool is_cut = false, is_queued = false;
+  };
 
-  /// The least power of two at whose distance counts are on a straight line, or 1 if there is none.
-  unsigned period_of(unsigned axis, Point at, unsigned longest) {
-    constexpr unsigned kLongest = 32, kFewestChecks = 8;
-    std::vector<double> sizes;
-    const std::uint32_t inner = extents_[axis] - std::min(extents_[axis], 2U);
-    at[axis] = 1 + std::min(at[axis], inner - std::min(inner, 3 * kLongest));
-    for (unsigned period = 1; period <= std::min(longest, kLongest); period *= 2) {
-      const unsigned needed = 2 * period + std::max(period, kFewestChecks);
-      if (needed > inner) break;
-      for (; sizes.size() < needed; ++at[axis]) sizes.push_back(count(at).size());
-      bool straight = true;
-      for (unsigned i = 2 * period; i < needed; ++i)
-        straight &= sizes[i] + sizes[i - 2 * period] == 2 * sizes[i - period];
-      if (straight) return period;
+  /// What the draws of one counter have shown.
+  struct Findings {
+    Counts correction;
+    double variance = 0;
+  };
+
+  [[nodiscard]] double left() const { return budget_.most - counted_; }
+  [[nodiscard]] double blocks() const { return real(counters_.grid.count()); }
+
+  /// Whether every block so far was as foretold.
+  [[nodiscard]] bool is_regular() const {
+    return std::ranges::none_of(leaves_, [](const Leaf& leaf) { return leaf.doubt > 0; });
+  }
+
+  /// Enough to see what a thousandth of the blocks do. Where some boxes have failed, others may have passed by luck.
+  [[nodiscard]] double first_draws() const {
+    constexpr double kInRegularGrid = 1e4, kInOthers = 3e4;
+    const double usual = std::min(budget_.usual / 2, kInRegularGrid), size = foretold().size();
+    if (size == 0 || is_regular()) return usual;
+    double busiest = 0;
+    for (const auto& [print, counts] : kinds_) busiest = std::max(busiest, counts.size());
+    return std::max(usual, std::min(kInOthers * busiest * blocks() / size, left() / 4));
+  }
+
+  [[nodiscard]] Counts foretold() const {
+    Counts sum = whole_boxes_;
+    for (const Leaf& leaf : leaves_) {
+      if (!leaf.is_cut) leaf.box.add_foretold(sum);
     }
-    return 1;
+    return sum;
   }
 
-  /// The two edges, and between them one side for each alignment.
-  static std::vector<Side> first_sides(std::uint32_t extent, unsigned period) {
-    std::vector<Side> sides{{0, 1, 1}};
-    if (extent > 1) sides.push_back({extent - 1, 1, 1});
-    for (std::uint32_t first = 1; first <= period && first + 1 < extent; ++first) {
-      sides.push_back({first, period, (extent - 2 - first) / period + 1});
-    }
-    return sides;
+  const Counts& count(Dim3 block) {
+    ++counted_;
+    return counters_.count(0, block);
   }
 
-  static Point place_in(const Box& box, Point steps) {
-    for (unsigned axis = 0; axis < kAxes; ++axis)
-      steps[axis] = box.sides[axis].first + steps[axis] * box.sides[axis].step;
-    return steps;
-  }
-
-  /// `suspicion` keeps it open even if it passes its own check.
-  void add_box(const std::array<Side, kAxes>& sides, double suspicion) {
+  /// With `suspicion` it may be cut even if it passes its own check.
+  void add_box(GridBox box, double suspicion) {
     // No box is trusted with more of the grid than this.
     constexpr double kLargestShare = 1.0 / 64;
-    Box box{sides};
     if (box.volume() <= kCorners + kDraws) {
-      count_all(box);
-    } else {
-      interpolate(box);
-      const bool large = box.volume() > kLargestShare * extents_[0] * extents_[1] * extents_[2];
-      box.urgency = large ? std::numeric_limits<double>::infinity() : std::max(box.doubt, suspicion);
+      for (std::uint64_t index = 0; index < box.shape().count(); ++index)
+        whole_boxes_.add(count(box.block_at(box.shape().position_of(index))));
+      return;
     }
-    size_ += box.sum.size();
-    variance_ += box.doubt * box.doubt;
-    if (box.urgency == 0) return closed_.add(box.sum);
-    open_.push_back(std::move(box));
-    std::ranges::push_heap(open_, {}, &Box::urgency);
+    count_corners(box);
+    leaves_.push_back({box, doubt_of(box)});
+    const bool large = box.volume() > kLargestShare * blocks();
+    queue(leaves_.size() - 1, large ? std::numeric_limits<double>::infinity() : suspicion);
   }
 
-  void count_all(Box& box) {
-    const Dim3 shape{box.sides[0].count, box.sides[1].count, box.sides[2].count};
-    for (std::uint64_t index = 0; index < shape.count(); ++index) {
-      const Dim3 at = shape.position_of(index);
-      box.sum.add(count(place_in(box, {at.x, at.y, at.z})));
-    }
+  void queue(std::size_t index, double suspicion) {
+    Leaf& leaf = leaves_[index];
+    const double urgency = std::max(leaf.doubt, suspicion);
+    if (urgency > 0 && !std::exchange(leaf.is_queued, true)) to_cut_.emplace(urgency, index);
   }
 
-  void interpolate(Box& box) {
+  void count_corners(GridBox& box) {
     unsigned flat = 0;  // a bit for each axis along which it has one block
     for (unsigned axis = 0; axis < kAxes; ++axis) flat |= box.sides[axis].count == 1 ? 1U << axis : 0;
     for (unsigned corner = 0; corner < kCorners; ++corner) {
-      Point steps{};
-      for_each_bit(corner, [&](unsigned axis) { steps[axis] = box.sides[axis].count - 1; });
-      corners_[corner] = (corner & flat) != 0 ? corners_[corner & ~flat] : count(place_in(box, steps));
-      corner_sizes_[corner] = corners_[corner].size();
-      box.sum.add(corners_[corner], box.volume() / kCorners);
-    }
-
-    // A step between unequal corners looks like a slope to a few draws that fall beside it.
-    double worst = correct_by_draws(box, kDraws);
-    if (worst == 0 && std::ranges::min(corner_sizes_) != std::ranges::max(corner_sizes_))
-      worst = correct_by_draws(box, 6 * kDraws);
-    // Were only the draws to judge a box, those that had missed an odd corner would stay uncut, and bias the sum.
-    if (worst > 0) box.doubt = box.volume() * std::max(worst, twist()) / 2 / std::sqrt(kDraws);
-    box.cut_axis = axis_to_cut(box);
-  }
-
-  /// Returns the size of the largest surprise.
-  double correct_by_draws(Box& box, unsigned draws) {
-    const double rounding = 1e-6 + 1e-13 * std::ranges::max(corner_sizes_);
-    double worst = 0;
-    for (unsigned draw = 0; draw < draws; ++draw) {
-      const Counts surprise = draw_surprise(box);
-      if (surprise.size() < rounding && std::abs(surprise.instructions) < rounding) continue;
-      box.sum.add(surprise, box.volume() / draws);
-      worst = std::max(worst, surprise.size());
-    }
-    return worst;
-  }
-
-  /// How far the corners are from lying in a plane.
-  [[nodiscard]] double twist() const {
-    double most = 0;
-    for (unsigned corner = 0; corner < kCorners; ++corner) {
-      for (unsigned axis = 0; axis < kAxes; ++axis) {
-        const unsigned along = 1U << axis, across = 1U << (axis + 1) % kAxes;
-        const double near = corner_sizes_[corner] - corner_sizes_[corner ^ along];
-        const double far = corner_sizes_[corner ^ across] - corner_sizes_[corner ^ across ^ along];
-        most = std::max(most, std::abs(near - far));
+      if ((corner & flat) != 0) {
+        box.corners[corner] = box.corners[corner & ~flat];
+      } else {
+        const Counts& counts = count(box.corner(corner));
+        box.corners[corner] = &kinds_.try_emplace(counts.fingerprint(), counts).first->second;
       }
     }
-    return most;
   }
 
-  /// The counts of a random block of the box, less what the corners foretell for it.
-  Counts draw_surprise(const Box& box) {
-    Point steps{};
-    std::array<double, kAxes> along{};
-    for (unsigned axis = 0; axis < kAxes; ++axis) {
-      steps[axis] = static_cast<std::uint32_t>(draw_below(box.sides[axis].count, random_));
-      along[axis] = 1.0 * steps[axis] / std::max(box.sides[axis].count - 1, 1U);
+  double doubt_of(const GridBox& box) {
+    // A step between unequal corners looks like a slope to a few draws that fall beside it.
+    const bool level = std::ranges::count(box.corners, box.corners[0]) == kCorners;
+    double worst = 0;
+    for (unsigned draw = 0; draw < kDraws || (worst == 0 && !level && draw < 7 * kDraws); ++draw, ++counted_) {
+      if (const auto surprise = box.draw_surprise(counters_, 0, random_)) worst = std::max(worst, surprise->size());
     }
-    Counts surprise = count(place_in(box, steps));
-    for (unsigned corner = 0; corner < kCorners; ++corner) {
-      double nearness = 1;
-      for (unsigned axis = 0; axis < kAxes; ++axis)
-        nearness *= (corner >> axis & 1) != 0 ? along[axis] : 1 - along[axis];
-      if (nearness != 0) surprise.add(corners_[corner], -nearness);
-    }
-    return surprise;
+    return worst > 0 ? box.volume() * std::max(worst, box.twist()) : 0;
   }
 
   /// Among the axes along which the corners differ, or else among all, the one that spans most of the grid.
-  [[nodiscard]] unsigned axis_to_cut(const Box& box) const {
+  [[nodiscard]] unsigned axis_to_cut(const Leaf& leaf) const {
+    const Dim3 first = leaf.box.corner(0), last = leaf.box.corner(kCorners - 1), grid = counters_.grid;
+    const std::array spans{real(last.x - first.x) / grid.x, real(last.y - first.y) / grid.y,
+                           real(last.z - first.z) / grid.z};
     std::array<std::pair<bool, double>, kAxes> claims{};
-    for (unsigned axis = 0; axis < kAxes; ++axis) {
-      const Side& side = box.sides[axis];
-      claims[axis].second = side.count == 1 ? 0 : 1.0 * side.count * side.step / extents_[axis];
-      for (unsigned corner = 0; corner < kCorners && box.doubt > 0; ++corner) {
-        claims[axis].first |= corner_sizes_[corner] != corner_sizes_[corner ^ 1U << axis];
-      }
-    }
+    for (unsigned axis = 0; axis < kAxes; ++axis)
+      claims[axis] = {leaf.doubt > 0 && leaf.box.corners_differ_along(axis), spans[axis]};
     return static_cast<unsigned>(std::ranges::max_element(claims) - claims.begin());
   }
 
-  void cut_worst() {
+  void cut_until(double counted) {
     // A boundary that crosses a box can clip a half without touching its corners, so the halves are looked at again.
     constexpr double kInherited = 1.0 / 16;
-    std::ranges::pop_heap(open_, {}, &Box::urgency);
-    const Box box = std::move(open_.back());
-    open_.pop_back();
-    size_ -= box.sum.size();
-    variance_ -= box.doubt * box.doubt;
-
-    std::array<Side, kAxes> low = box.sides, high = box.sides;
-    const unsigned axis = box.cut_axis;
-    low[axis].count /= 2;
-    high[axis].count -= low[axis].count;
-    high[axis].first += low[axis].count * low[axis].step;
-    add_box(low, kInherited * box.doubt);
-    add_box(high, kInherited * box.doubt);
+    while (!to_cut_.empty() && counted_ < counted) {
+      const Leaf leaf = leaves_[to_cut_.top().second];
+      leaves_[to_cut_.top().second].is_cut = true;
+      to_cut_.pop();
+      for (const GridBox& half : leaf.box.halves(axis_to_cut(leaf))) add_box(half, kInherited * leaf.doubt);
+    }
   }
 
-  Point extents_;
-  const CountBlock& count_;
+  [[nodiscard]] double total_doubt() const {
+    double doubt = 0;
+    for (const Leaf& leaf : leaves_) doubt += leaf.is_cut ? 0 : leaf.doubt;
+    return doubt;
+  }
+
+  /// Cuts narrow down a boundary, but not noise, for which an audit is the cheaper. Returns the share of doubt left.
+  double cut_while_it_helps() {
+    constexpr double kLeastGain = 0.8;
+    const double limit = counted_ + left() / 2, at_first = total_doubt();
+    double doubt = at_first;
+    for (double stride = budget_.usual; counted_ < limit && doubt > 0; stride *= 2) {
+      cut_until(std::min(counted_ + stride, limit));
+      const double before = std::exchange(doubt, total_doubt());
+      if (doubt > kLeastGain * before || doubt < budget_.wanted_error * size_ * std::sqrt(stride)) break;
+    }
+    return at_first > 0 ? std::min(doubt / at_first, 1.0) : 1;
+  }
+
+  /// With about so many draws: a third shared out by volume, a third by doubt, and a third equally, since small boxes
+  /// lie near boundaries. A box in which they find something new is queued to be cut.
+  GridSum audit(double draws) {
+    std::vector<std::size_t> audited;
+    for (std::size_t index = 0; index < leaves_.size(); ++index) {
+      if (!leaves_[index].is_cut) audited.push_back(index);
+    }
+    const double doubt = total_doubt();
+    const std::uint64_t seed = draw_below(~std::uint64_t{0}, random_);
+    std::array<Findings, GridCounters::kCounters> findings;
+    counters_.share(audited.size(), [&](unsigned counter, std::uint64_t nth) {
+      Leaf& leaf = leaves_[audited[nth]];
+      const double by_volume = leaf.box.volume() / blocks(), by_doubt = doubt > 0 ? leaf.doubt / doubt : by_volume;
+      audit(leaf, draws * (by_volume + by_doubt + 1 / real(audited.size())) / 3, mix(seed + nth), counter,
+            findings[counter]);
+    });
+    counted_ += draws;
+    for (const std::size_t index : audited) queue(index, 0);
+
+    GridSum sum{foretold()};
+    double variance = 0;
+    for (const Findings& found : findings) {
+      sum.counts.add(found.correction);
+      variance += found.variance;
+    }
+    size_ = sum.counts.size();
+    // A few blocks in ten thousand may still do what no draw has shown.
+    if (size_ > 0 && !is_regular()) sum.error = std::max(std::sqrt(variance) / size_, budget_.wanted_error);
+    return sum;
+  }
+
+  void audit(Leaf& leaf, double due, std::uint64_t random, unsigned counter, Findings& found) const {
+    // Less than one draw is a chance of one.
+    constexpr std::uint64_t kChances = std::uint64_t{1} << 40;
+    if (real(draw_below(kChances, random)) >= due * real(kChances)) return;
+    const std::uint64_t draws = std::max<std::uint64_t>(round_count(due), 1);
+    const double stands_for = leaf.box.volume() / (due < 1 ? due : real(draws));
+    Counts surprises;
+    double squares = 0;
+    for (std::uint64_t draw = 0; draw < draws; ++draw) {
+      const std::optional<Counts> surprise = leaf.box.draw_surprise(counters_, counter, random);
+      if (!surprise) continue;
+      surprises.add(*surprise);
+      squares += std::pow(surprise->size(), 2);
+    }
+    if (squares == 0) return;
+    if (leaf.doubt == 0) leaf.doubt = leaf.box.volume() * std::sqrt(squares / real(draws));
+    found.correction.add(surprises, stands_for);
+    // What its draws have in common is no chance, but a few can agree by chance.
+    if (draws >= kDraws) squares = (real(draws) * squares - std::pow(surprises.size(), 2)) / real(draws - 1);
+    found.variance += stands_for * stands_for * std::max(squares, 0.0);
+  }
+
+  const GridCounters& counters_;
+  GridBudget budget_;
+  std::array<std::vector<IndexClass>, kAxes> classes_;
+  std::unordered_map<std::uint64_t, Counts> kinds_;  ///< Of the corners, by fingerprint.
+  std::vector<Leaf> leaves_;
+  std::priority_queue<std::pair<double, std::size_t>> to_cut_;  ///< Urgencies, and indices in `leaves_`.
+  Counts whole_boxes_;                                          ///< Those small enough to have every block counted.
   std::uint64_t random_ = 0;
-  std::array<Counts, kCorners> corners_;  ///< Of the latest box; bit i of the index is set at the far end of axis i.
-  std::array<double, kCorners> corner_sizes_{};
-  std::vector<Box> open_;  ///< A heap.
-  Counts closed_;
-  double size_ = 0, variance_ = 0;  ///< Over all boxes.
+  double counted_ = 0, size_ = 0;
 };
 
 }  // namespace
 
-GridSum sum_grid(Dim3 grid, Dim3 busy, const CountBlock& count, const GoodEnough& good_enough) {
-  GridSummer summer(grid, count);
-  summer.start({busy.x, busy.y, busy.z});
-  return summer.finish(good_enough);
+GridSum sum_grid(const GridCounters& counters, Dim3 busy, GridBudget budget) {
+  GridSummer summer(counters, budget);
+  summer.start(busy);
+  return summer.finish();
 }
 
 }  // namespace warpsim::sampling

@@ -45,6 +45,16 @@ double worst_misfit(const Uses& shown, const Uses& real, const auto& matters) {
   return worst;
 }
 
+/// A loop may be busy only in some of its trips, as under a sliding mask. A window that holds those keeps more of the
+/// block's data than the shrunken caches allow for.
+double misfit_of_activity(const Uses& shown, const Uses& everywhere, unsigned places) {
+  constexpr double kMostTimes = 2;
+  double in_window = 0, on_average = 0;
+  for (const Use& use : shown) in_window += use.sectors;
+  for (const Use& use : everywhere) on_average += use.sectors / places;
+  return on_average > 0 && in_window > kMostTimes * on_average ? in_window / on_average : 1;
+}
+
 /// The trips for which so much room in a cache can keep a line.
 double reach(double bytes, double new_in_trip) { return new_in_trip > 0 ? std::max(bytes, 0.0) / new_in_trip : 0; }
 
@@ -86,7 +96,8 @@ class Probe {
     elsewhere.reserve(kPlaces);
     for (unsigned place = 0; place < kPlaces; ++place)
       elsewhere.push_back(move_windows(census_, plan, (place + 0.5) / kPlaces));
-    return worst_misfit(uses_in({plan}), uses_in(elsewhere), every_array);
+    const Uses shown = uses_in({plan}), everywhere = uses_in(elsewhere);
+    return std::max(worst_misfit(shown, everywhere, every_array), misfit_of_activity(shown, everywhere, kPlaces));
   }
 
   [[nodiscard]] double against_longer_warm_up(const Plan& plan, const Trial& trial) const {

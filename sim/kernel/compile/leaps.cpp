@@ -39,15 +39,6 @@ bool follows_from_index(const Program& program) {
   });
 }
 
-std::vector<Index> inputs_but_shared_address(Node request) {
-  if (request.space == Space::kShared) request.sum = {};
-  if (request.code == Code::kCopyRequest) request.operands.erase(request.operands.begin());
-  if (request.code == Code::kBulkRequest) request.operands.pop_back();
-  std::vector<Index> inputs;
-  request.for_each_input([&](Index input) { inputs.push_back(input); });
-  return inputs;
-}
-
 class LoopStudy {
  public:
   LoopStudy(const Program& program, Index header) : program_(program), graph_(program.graph), header_(header) {
@@ -58,8 +49,6 @@ class LoopStudy {
     for (const Index phi : graph_.blocks[header].phis) {
       if (!add_induction(phi)) recurrences_.push_back(phi);
     }
-    if (std::ranges::all_of(recurrences_, [&](Index phi) { return only_picks_shared_buffer(phi); }))
-      recurrences_.clear();
   }
 
   /// Whether it writes values that are read again.
@@ -67,7 +56,7 @@ class LoopStudy {
     return std::ranges::any_of(steps_, [](const Step* step) { return writes_memory(step->code); });
   }
   [[nodiscard]] const std::vector<Induction>& inductions() const { return inductions_; }
-  /// The other phis that must be moved on.
+  /// The other phis that change.
   [[nodiscard]] const std::vector<Index>& recurrences() const { return recurrences_; }
 
   [[nodiscard]] CountedLoop describe() const {
@@ -110,16 +99,6 @@ class LoopStudy {
     added_zeros_[phi] =
         std::min(zeros_in(added.constant), zeros_in(added, [&](Index id) { return graph_.nodes[id].trailing_zeros; }));
     return true;
-  }
-
-  /// The stage of a software pipeline. Any stage gives the same counts, so it need not be moved on.
-  [[nodiscard]] bool only_picks_shared_buffer(Index phi) const {
-    if (program_.needs.steers[phi]) return false;
-    const std::vector<bool> affected = reachable(program_.needs.users, {phi});
-    return std::ranges::none_of(program_.steps, [&](const Step& step) {
-      return is_request(step.code) && std::ranges::any_of(inputs_but_shared_address(program_.node(step)),
-                                                          [&](Index input) { return affected[input]; });
-    });
   }
 
   /// How many times the loop was unrolled, as far as one of its requests shows.

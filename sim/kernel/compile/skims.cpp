@@ -87,6 +87,7 @@ void SkimMaker::reduce(Index header, const std::vector<bool>& needed, std::vecto
       step.form = Form::kAny;
     }
     next_kept = at;
+    if (has_result(step.code) && step.node != kNone) ++steps[repeat].constant;
   }
 }
 

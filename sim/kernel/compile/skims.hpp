@@ -18,6 +18,7 @@ struct Skim {
 };
 
 /// Copies of Program::steps in which some loops have no exit, no requests and no weight. Loops of one depth share one.
+/// The constant of such a loop's Code::kRepeat is the number of operations that it has left.
 using SkimCode = std::vector<std::vector<Step>>;
 
 class SkimMaker {

@@ -105,10 +105,19 @@ void fill_floats(Lanes& lanes, Function function) {
   });
 }
 
-/// To an integer of 32 bits or more. Indices are small, so the clamping is left to the general code.
-void truncate_floats(const Instruction& instruction, const Floats& floats, Lanes& result) {
+void round_floats(Rounding rounding, Floats& floats) {
+  const auto each = [&](auto round) { std::ranges::transform(floats, floats.begin(), round); };
+  if (rounding == Rounding::kZero) each([](float value) { return std::trunc(value); });
+  if (rounding == Rounding::kDown) each([](float value) { return std::floor(value); });
+  if (rounding == Rounding::kUp) each([](float value) { return std::ceil(value); });
+  if (rounding == Rounding::kNearest) each([](float value) { return std::rint(value); });
+}
+
+/// Of 32 bits or more. Indices are small, so the clamping is left to the general code.
+void floats_to_integers(const Instruction& instruction, Floats& floats, Lanes& result) {
   constexpr float kLimit = 0x1p31F;
   const float least = is_signed(instruction.type) ? -kLimit : -1;
+  if (instruction.rounding != Rounding::kZero) round_floats(instruction.rounding, floats);
   unsigned in_range = 0;
   for (const float value : floats) in_range += unsigned{value > least} & unsigned{value < kLimit};
   if (in_range == kWarpSize)
@@ -117,15 +126,30 @@ void truncate_floats(const Instruction& instruction, const Floats& floats, Lanes
        [&](std::size_t lane) { return convert_float(instruction, std::bit_cast<std::uint32_t>(floats[lane])); });
 }
 
+/// For Op::kConvert and Op::kRound.
+void convert_floats(const Instruction& instruction, Floats& x, Lanes& result) {
+  if (instruction.op == Op::kRound) {
+    round_floats(instruction.rounding, x);
+    fill_floats(result, [&](std::size_t lane) { return x[lane]; });
+  } else if (instruction.from == Type::kS32) {
+    fill_floats(result, [&](std::size_t lane) { return static_cast<float>(std::bit_cast<std::int32_t>(x[lane])); });
+  } else if (instruction.from == Type::kU32) {
+    fill_floats(result, [&](std::size_t lane) { return static_cast<float>(std::bit_cast<std::uint32_t>(x[lane])); });
+  } else {
+    floats_to_integers(instruction, x, result);
+  }
+}
+
 }  // namespace
 
 bool has_float_lanes(const Instruction& instruction) {
   if (instruction.saturate || instruction.flush) return false;
   if (instruction.op == Op::kConvert && instruction.from == Type::kF32)
-    return instruction.rounding == Rounding::kZero && !is_float(instruction.type) && bits_of(instruction.type) >= 32;
-  if (instruction.type != Type::kF32 || instruction.rounding != Rounding::kNearest) return false;
+    return !is_float(instruction.type) && bits_of(instruction.type) >= 32;
+  if (instruction.type != Type::kF32) return false;
+  if (instruction.rounding != Rounding::kNearest || instruction.op == Op::kRound) return instruction.op == Op::kRound;
   return (instruction.op >= Op::kAdd && instruction.op <= Op::kDivide) || instruction.op == Op::kCompare ||
-         (instruction.op == Op::kConvert && instruction.from == Type::kS32);
+         (instruction.op == Op::kConvert && (instruction.from == Type::kS32 || instruction.from == Type::kU32));
 }
 
 WARPSIM_LANE_LOOP Value float_lanes(const Instruction& instruction, const Value& a, const Value& b, const Value& c,
@@ -133,16 +157,12 @@ WARPSIM_LANE_LOOP Value float_lanes(const Instruction& instruction, const Value&
   alignas(64) Floats x, y, z;
   alignas(64) Lanes result;
   spread_floats(a, x);
-  if (instruction.op == Op::kConvert && instruction.from == Type::kF32) {
-    truncate_floats(instruction, x, result);
+  if (instruction.op == Op::kConvert || instruction.op == Op::kRound) {
+    convert_floats(instruction, x, result);
     return keep(result, out);
   }
   spread_floats(b, y);
-  spread_floats(c, z);
   switch (instruction.op) {
-    case Op::kConvert:
-      fill_floats(result, [&](std::size_t lane) { return static_cast<float>(std::bit_cast<std::int32_t>(x[lane])); });
-      break;
     case Op::kAdd:
       fill_floats(result, [&](std::size_t lane) { return x[lane] + y[lane]; });
       break;
@@ -153,6 +173,7 @@ WARPSIM_LANE_LOOP Value float_lanes(const Instruction& instruction, const Value&
       fill_floats(result, [&](std::size_t lane) { return x[lane] * y[lane]; });
       break;
     case Op::kMultiplyAdd:
+      spread_floats(c, z);
       fill_floats(result, [&](std::size_t lane) { return std::fma(x[lane], y[lane], z[lane]); });
       break;
     case Op::kDivide:

@@ -95,7 +95,7 @@ void KernelStream::skim(Index loop, const Skim& skim, const Cursor& at, std::uin
 }
 
 bool KernelStream::go_on_skimming(const Step& repeat, const Cursor& at) {
-  guidance_->guide.note_skimmed_trip();
+  guidance_->guide.note_skimmed_trip(static_cast<unsigned>(repeat.constant));
   const std::optional<unsigned> number = guidance_->leaps.numbers[repeat.node];
   if (!number) return false;
   // It is sure to end, and its state may come round while its counters stand still.
