@@ -66,7 +66,7 @@ def enlarged(name: str, grid: str, *arguments: int | str) -> Case:
 
 APPS, PHYSICS, PRODUCTION = CORPUS / "kernels/apps.cu", CORPUS / "kernels/physics.cu", HERE / "production.cu"
 LEARNING, MATRICES = CORPUS / "kernels/learning.cu", CORPUS / "kernels/matrices.cu"
-OTHERS, STRIDED = CORPUS / "kernels/unseen.cu", HERE / "strided.cu"
+OTHERS, STRIDED, IDIOMS = CORPUS / "kernels/unseen.cu", HERE / "strided.cu", HERE / "idioms.cu"
 
 TWO, THREE = ["zeros"] * 2, ["zeros"] * 3
 
@@ -339,6 +339,32 @@ HELD_OUT_ROUNDS = [
     *(cuda(STRIDED, "move_particles", "64", "256", 2, count, 2000) for count in (1 << 16, 1 << 19)),
 ]
 
+BORDERS = [
+    *(pattern("borders", BY=by, N=size) for by, size in ((0, 224), (1, 96), (2, 500), (3, 1000), (4, 100))),
+    *(cuda(IDIOMS, "flat_heat", str((size**3 + 255) // 256), "256", 2, size) for size in (1000, 1001, 1024)),
+    cuda(IDIOMS, "im2col", "1605632", "256", 2, 224, 224),
+    cuda(IDIOMS, "pad", "6771200", "256", 2, 224),
+    cuda(IDIOMS, "pool", "1605632", "256", 2, 112),
+    cuda(IDIOMS, "resize", "2812500", "256", 2, 224, 600),
+    cuda(IDIOMS, "rotate", "768,3072", "32,8", 2, 24576),
+]
+
+HELD_OUT_IDIOMS = [
+    *(cuda(IDIOMS, kernel, "48,192", "32,8", 3, 1536) for kernel in ("early_break", "rotated_k")),
+    *(cuda(IDIOMS, kernel, "96,96", "16,16", 3, 1536) for kernel in ("double_buffer", "three_stages")),
+    cuda(IDIOMS, "ping_pong", "64", "256", 2, 8192, 4000),
+    cuda(IDIOMS, "ping_pong", "64", "256", 2, 1024, 20000),
+    cuda(IDIOMS, "hashed", "256", "256", 2, (1 << 20) - 1, 4000),
+    cuda(IDIOMS, "ray_march", "32,128", "32,8", 2, 512, 2000),
+    cuda(IDIOMS, "split_k", "40,160,4", "32,8", 3, 1280),
+    cuda(IDIOMS, "swizzled", "6400", "16,16", 3, 1280),
+    cuda(IDIOMS, "conv_direct", "4,16,64", "32,8", 3, 128, 128, 3),
+    cuda(IDIOMS, "correlate", "4096", "256", 3, 2048),
+    cuda(IDIOMS, "causal", "4,16", "256", 3, 1024, 32),
+    cuda(IDIOMS, "march_z", "24,96", "32,8", 2, 768),
+    cuda(IDIOMS, "int4_gemv", "32,64", "256", 3, 8192),
+]
+
 GROUPS = {
     "apps": Group(measured("apps"), part_of_h100(64), 5 / 64),
     "large-apps": Group(LARGE_APPS, ["--gpu=h100"], 5),
@@ -358,4 +384,6 @@ GROUPS = {
     "rounds": Group(ROUNDS, part_of_h100(16), 5 / 16),
     "large-rounds": Group(LARGE_ROUNDS, ["--gpu=h100"], 5),
     "held-out-rounds": Group(HELD_OUT_ROUNDS, part_of_h100(16), 5 / 16),
+    "borders": Group(BORDERS, ["--gpu=h100"], 5),
+    "held-out-idioms": Group(HELD_OUT_IDIOMS, part_of_h100(16), 5 / 16),
 }

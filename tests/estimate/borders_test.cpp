@@ -77,13 +77,14 @@ TEST(Borders, ThreadsChangeNoCount) {
   EXPECT_EQ(alone.result.total().requests, shared.result.total().requests);
 }
 
-TEST(Borders, StoresThatFewBlocksMakeAreCountedAsWellAsTheLoads) {
+TEST(Borders, TheRangeHoldsForStoresThatFewBlocksMake) {
   const sampling::Census census = count_pattern(R"(
     launch grid(2000, 2000), block(32);
     float a[32], b[32];
     a[lane];
     if (blockIdx.x / 20 == blockIdx.y / 20) b[lane] = 0;)");
-  expect_within(traffic_to(census.result, "b").requests, 100 * 20 * 20, 0.1);
+  expect_within(traffic_to(census.result, "b").requests, 100 * 20 * 20, 100 * census.error);
+  EXPECT_LT(census.error, 0.01);
 }
 
 TEST(Borders, AStoreInEveryThousandthTripIsExact) {
