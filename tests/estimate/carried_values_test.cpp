@@ -51,6 +51,21 @@ TEST(CarriedValues, BuffersThatChangePlacesAreEachReadInHalfOfTheTrips) {
   EXPECT_EQ(traffic_to(result, "b").requests, kWarpsOfWave * 10000);
 }
 
+TEST(CarriedValues, BuffersThatChangePlacesAndFitL2StayThere) {
+  const KernelResult result = run_wave(R"(
+    float a[1 << 30], b[1 << 30];
+    float *from = a, *to = b;
+    for (int step = 0; step < 10000; ++step) {
+      for (int i = threadIdx.x; i < 1024; i += 256) to[blockIdx.x * 1024 + i] = from[blockIdx.x * 1024 + i];
+      __syncthreads();
+      float* old = from;
+      from = to;
+      to = old;
+    })");
+  constexpr std::uint64_t kSectorsInUse = 2 * 32 * 1024 / 8;
+  EXPECT_LE(result.total().dram_writes, kSectorsInUse);
+}
+
 TEST(CarriedValues, AFlagThatOnlyGuardsALoadStillChanges) {
   const KernelResult result = run_wave(R"(
     float a[32], b[32];

@@ -9,11 +9,22 @@
 namespace warpsim::sampling {
 
 void Extremes::include(const Extremes& other) {
-  for (std::size_t site = 0; site < addresses.size(); ++site) addresses[site].include(other.addresses[site]);
+  for (std::size_t site = 0; site < addresses.size(); ++site) {
+    for (const auto& [allocation, span] : other.addresses[site]) addresses[site][allocation].include(span);
+  }
   for (std::size_t loop = 0; loop < trips.size(); ++loop) {
     trips[loop].include(other.trips[loop]);
     visits[loop] = std::max(visits[loop], other.visits[loop]);
   }
+}
+
+Span<Address> Extremes::addresses_of(const SiteTraffic& entry) const {
+  const auto& spans = addresses[entry.site];
+  if (spans.contains(entry.allocation)) return spans.at(entry.allocation);
+  // A request whose lanes lie in several arrays is noted for only one.
+  Span<Address> all;
+  for (const auto& [allocation, span] : spans) all.include(span);
+  return all;
 }
 
 BlockCounter::BlockCounter(const LaunchContext& context, const Outline& outline, const SectoredCache& l2,
@@ -62,10 +73,12 @@ void BlockCounter::take(unsigned warp, const Burst& burst) {
   const auto requests = burst.requests().subspan(std::exchange(requests_taken_, burst.requests().size()));
   Issuer issuer{.block = block_, .warp = static_cast<std::uint8_t>(warp)};
   for (const Request& request : requests) {
-    unit_.issue(request, worker_.tally.channel_of(request.site), issuer, worker_, worker_.requests);
+    Channel& channel = worker_.tally.channel_of(request.site);
+    unit_.issue(request, channel, issuer, worker_, worker_.requests);
     if (request.mask == 0) continue;
+    Span<Address>& span = extremes_.addresses[request.site][channel.range.allocation];
     for (const int lane : {std::countr_zero(request.mask), static_cast<int>(std::bit_width(request.mask)) - 1})
-      extremes_.addresses[request.site].include(request.address(lane));
+      span.include(request.address(lane));
   }
   spend(1 + static_cast<double>(requests.size()) + instructions / kInstructionsPerUnit);
 }

@@ -3,11 +3,14 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "sim/core/workload.hpp"
 #include "sim/engine/load_store_unit.hpp"
+#include "sim/engine/result.hpp"
 #include "sim/engine/sampling/counts.hpp"
 
 namespace warpsim::sampling {
@@ -35,11 +38,13 @@ struct Span {
 
 /// What the blocks counted so far have shown besides their counts.
 struct Extremes {
-  std::vector<Span<Address>> addresses;    ///< By site, of the first and the last lane.
+  /// By site and allocation, of the first and the last lane. A site's pointer may lead to another array in each trip.
+  std::vector<std::map<std::optional<std::uint32_t>, Span<Address>>> addresses;
   std::vector<Span<std::uint64_t>> trips;  ///< By counted loop.
   std::vector<double> visits;              ///< By counted loop: the most that one warp pays it.
 
   void include(const Extremes& other);
+  [[nodiscard]] Span<Address> addresses_of(const SiteTraffic& entry) const;
 };
 
 class BlockCounter final : private LoopGuide {

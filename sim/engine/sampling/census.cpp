@@ -215,7 +215,8 @@ std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& optio
     CensusTaker taker(gpu, options, workload, std::move(outline));
     const double work = taker.rough_work(limits.effort);
     if (work < 0.75 * limits.least_work) return std::nullopt;
-    Census census = taker.take(team, limits.effort, work < limits.bearable_work ? kOvertimeToSaveRun : kMostOvertime);
+    const bool may_be_bearable = 0.75 * work < limits.bearable_work;
+    Census census = taker.take(team, limits.effort, may_be_bearable ? kOvertimeToSaveRun : kMostOvertime);
     const bool too_rough = census.error > kWorstError && census.work < limits.bearable_work;
     return census.work < limits.least_work || too_rough ? std::nullopt : std::optional(std::move(census));
   } catch (const BlockCounter::TooLong&) {
@@ -237,7 +238,7 @@ std::vector<double> extents_of(const Gpu& gpu, const Census& census) {
   const Launch& launch = census.result.launch;
   std::vector<Span<Address>> spans(launch.allocations.size());
   for (const SiteTraffic& entry : census.result.sites) {
-    if (entry.allocation) spans[*entry.allocation].include(census.extremes.addresses[entry.site]);
+    if (entry.allocation) spans[*entry.allocation].include(census.extremes.addresses_of(entry));
   }
   std::vector<double> extents;
   for (std::size_t index = 0; index < spans.size(); ++index) {

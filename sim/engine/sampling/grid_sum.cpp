@@ -35,10 +35,11 @@ class GridSummer {
   GridSum finish() {
     constexpr double kMargin = 1.5;
     cut_until(budget_.usual);
+    cut_while_it_helps(left() / 2);
     for (double draws = first_draws();;) {
       GridSum sum = audit(draws);
       if (sum.error <= budget_.wanted_error || left() < 2 * draws) return sum;
-      const double error = sum.error * cut_while_it_helps();
+      const double error = sum.error * cut_while_it_helps(std::min(left() / 2, left() - 2 * draws));
       draws = std::min(draws * std::max(2.0, kMargin * std::pow(error / budget_.wanted_error, 2)), left());
     }
   }
@@ -161,15 +162,16 @@ class GridSummer {
     return doubt;
   }
 
-  /// Cuts narrow down a boundary, but not noise, for which an audit is the cheaper. Returns the share of doubt left.
-  double cut_while_it_helps() {
-    constexpr double kLeastGain = 0.8;
-    const double limit = counted_ + left() / 2, at_first = total_doubt();
+  /// Cuts narrow down a boundary, but not noise, for which an audit is the cheaper. Counts up to so many `more`
+  /// blocks, and returns the share of the doubt that is left.
+  double cut_while_it_helps(double more) {
+    constexpr double kLeastGain = 0.9;
+    const double limit = counted_ + more, at_first = total_doubt();
+    const double harmless = budget_.wanted_error * foretold().size() * std::sqrt(budget_.usual / 2);
     double doubt = at_first;
-    for (double stride = budget_.usual; counted_ < limit && doubt > 0; stride *= 2) {
-      cut_until(std::min(counted_ + stride, limit));
-      const double before = std::exchange(doubt, total_doubt());
-      if (doubt > kLeastGain * before || doubt < budget_.wanted_error * size_ * std::sqrt(stride)) break;
+    while (counted_ < limit && doubt > harmless) {
+      cut_until(std::min(2 * counted_, limit));
+      if (const double before = std::exchange(doubt, total_doubt()); doubt > kLeastGain * before) break;
     }
     return at_first > 0 ? std::min(doubt / at_first, 1.0) : 1;
   }
@@ -199,9 +201,9 @@ class GridSummer {
       sum.counts.add(found.correction);
       variance += found.variance;
     }
-    size_ = sum.counts.size();
+    const double size = sum.counts.size();
     // A few blocks in ten thousand may still do what no draw has shown.
-    if (size_ > 0 && !is_regular()) sum.error = std::max(std::sqrt(variance) / size_, budget_.wanted_error);
+    if (size > 0 && !is_regular()) sum.error = std::max(std::sqrt(variance) / size, budget_.wanted_error);
     return sum;
   }
 
@@ -235,7 +237,7 @@ class GridSummer {
   std::priority_queue<std::pair<double, std::size_t>> to_cut_;  ///< Urgencies, and indices in `leaves_`.
   Counts whole_boxes_;                                          ///< Those small enough to have every block counted.
   std::uint64_t random_ = 0;
-  double counted_ = 0, size_ = 0;
+  double counted_ = 0;
 };
 
 }  // namespace

@@ -19,6 +19,21 @@ std::vector<double> count_repeats(const Gpu& gpu, const Census& census, const Ke
   return times;
 }
 
+void drop_repeats(const Gpu& gpu, const Census& census, KernelResult& estimate) {
+  const std::vector<double> fetched = count_refetches(gpu, census, estimate, 1);
+  const std::vector<double> written =
+      count_repeats(gpu, census, estimate, 1, [](const Traffic& own) { return real(own.dram_writes); });
+  for (SiteTraffic& entry : estimate.sites) {
+    if (!entry.allocation) continue;
+    RealTraffic traffic(entry.traffic);
+    const double kept = entry.traffic.l2_reads > 0 ? 1 / fetched[*entry.allocation] : 1;
+    traffic[&Traffic::l2_read_hits] += (1 - kept) * (traffic[&Traffic::l2_reads] - traffic[&Traffic::l2_read_hits]);
+    scale_read_misses(traffic, kept);
+    traffic[&Traffic::dram_writes] /= written[*entry.allocation];
+    entry.traffic = traffic.rounded();
+  }
+}
+
 }  // namespace
 
 double bytes_through_l2(const KernelResult& estimate) {
@@ -32,17 +47,11 @@ std::vector<double> count_refetches(const Gpu& gpu, const Census& census, const 
 }
 
 void fetch_once_what_fits(const Gpu& gpu, const Census& census, KernelResult& estimate) {
-  const std::vector<double> fetched = count_refetches(gpu, census, estimate, 1);
-  const std::vector<double> written =
-      count_repeats(gpu, census, estimate, 1, [](const Traffic& own) { return real(own.dram_writes); });
-  for (SiteTraffic& entry : estimate.sites) {
-    if (!entry.allocation) continue;
-    RealTraffic traffic(entry.traffic);
-    const double kept = entry.traffic.l2_reads > 0 ? 1 / fetched[*entry.allocation] : 1;
-    traffic[&Traffic::l2_read_hits] += (1 - kept) * (traffic[&Traffic::l2_reads] - traffic[&Traffic::l2_read_hits]);
-    scale_read_misses(traffic, kept);
-    traffic[&Traffic::dram_writes] /= written[*entry.allocation];
-    entry.traffic = traffic.rounded();
+  // One array's repeats seem to push the others out.
+  for (std::size_t pass = 0; pass < estimate.launch.allocations.size(); ++pass) {
+    const double before = bytes_through_l2(estimate);
+    drop_repeats(gpu, census, estimate);
+    if (bytes_through_l2(estimate) == before) break;
   }
 }
 

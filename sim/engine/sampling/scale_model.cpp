@@ -74,11 +74,11 @@ std::vector<bool> find_rereads(const Census& census, const Plan& plan, const std
   };
   for (const SiteTraffic& entry : census.result.sites) {
     if (reads_shrunk(entry) && plan.loop_of[entry.site])
-      read_in_loop[*entry.allocation].include(census.extremes.addresses[entry.site]);
+      read_in_loop[*entry.allocation].include(census.extremes.addresses_of(entry));
   }
   for (const SiteTraffic& entry : census.result.sites) {
     rereads[entry.site] = reads_shrunk(entry) && !plan.loop_of[entry.site] &&
-                          read_in_loop[*entry.allocation].contains(census.extremes.addresses[entry.site]);
+                          read_in_loop[*entry.allocation].contains(census.extremes.addresses_of(entry));
   }
   return rereads;
 }
