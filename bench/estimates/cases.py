@@ -349,7 +349,7 @@ BORDERS = [
     cuda(IDIOMS, "rotate", "768,3072", "32,8", 2, 24576),
 ]
 
-HELD_OUT_IDIOMS = [
+IDIOM_CASES = [
     *(cuda(IDIOMS, kernel, "48,192", "32,8", 3, 1536) for kernel in ("early_break", "rotated_k")),
     *(cuda(IDIOMS, kernel, "96,96", "16,16", 3, 1536) for kernel in ("double_buffer", "three_stages")),
     cuda(IDIOMS, "ping_pong", "64", "256", 2, 8192, 4000),
@@ -385,5 +385,5 @@ GROUPS = {
     "large-rounds": Group(LARGE_ROUNDS, ["--gpu=h100"], 5),
     "held-out-rounds": Group(HELD_OUT_ROUNDS, part_of_h100(16), 5 / 16),
     "borders": Group(BORDERS, ["--gpu=h100"], 5),
-    "held-out-idioms": Group(HELD_OUT_IDIOMS, part_of_h100(16), 5 / 16),
+    "idioms": Group(IDIOM_CASES, part_of_h100(16), 5 / 16),
 }

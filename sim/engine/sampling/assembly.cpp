@@ -37,6 +37,13 @@ bool shares_in_l2(const Traffic& whole, double fetches) {
   return ratio(whole.dram_reads, whole.crossbar_reads) < (fetches > 1.5 ? 0.97 : 0.9);
 }
 
+/// In a shortened loop. The window's last trip then leaves only one of them dirty, and a steady trip the other.
+bool arrays_change_places(const Census& census, const Plan& plan) {
+  return std::ranges::any_of(census.result.sites, [&](const SiteTraffic& entry) {
+    return plan.loop_of[entry.site] && census.extremes.addresses[entry.site].size() > 1;
+  });
+}
+
 }  // namespace
 
 bool Estimate::windows_agree() const { return is_small(spread); }
@@ -60,7 +67,7 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
   for (std::size_t index = 0; index < result.sites.size(); ++index) {
     result.sites[index].traffic = estimate.sites[index].rounded();
   }
-  if (plan.rounds.leaves_some_out()) fetch_once_what_fits(gpu, census, result);
+  if (plan.rounds.leaves_some_out() || arrays_change_places(census, plan)) fetch_once_what_fits(gpu, census, result);
   result.dirty_sectors_left = round_count(estimate.dirty_left);
   result.background = background_of(gpu, run, estimate, options.keep_l2);
 
