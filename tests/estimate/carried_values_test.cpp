@@ -25,7 +25,7 @@ TEST(CarriedValues, ALoopEndsAtTheEarlierOfItsExits) {
       b[lane];
     })");
   // Blocks 0 to 14 break, after one more read of a; the other 17 make every trip.
-  constexpr double kWholeTrips = 8 * (200000.0 * (14 * 15 / 2) + 17 * 3e6);
+  constexpr double kWholeTrips = 8 * (200000.0 * (14 * 15 / 2.0) + 17 * 3e6);
   EXPECT_EQ(traffic_to(result, "b").requests, kWholeTrips);
   EXPECT_EQ(traffic_to(result, "a").requests, kWholeTrips + 8 * 15);
 }
@@ -34,7 +34,7 @@ TEST(CarriedValues, ACounterMayBeTestedWithAnotherValueAdded) {
   const KernelResult result = run_wave(R"(
     float a[32];
     for (int k = 0; k + (int)blockIdx.x != 1000000; ++k) a[lane];)");
-  EXPECT_EQ(result.total().requests, kWarpsOfWave * 1e6 - 8 * (31 * 32 / 2));
+  EXPECT_EQ(result.total().requests, kWarpsOfWave * 1e6 - 8 * (31 * 32 / 2.0));
 }
 
 TEST(CarriedValues, BuffersThatChangePlacesAreEachReadInHalfOfTheTrips) {
