@@ -34,8 +34,7 @@ std::optional<Counts> GridBox::draw_surprise(const GridCounters& counters, unsig
                                              std::uint64_t& random) const {
   const Dim3 steps = shape().position_of(draw_below(shape().count(), random));
   const Counts& counted = counters.count(counter, block_at(steps));
-  const bool level = std::ranges::count(corners, corners[0]) == kCorners;
-  if (level && counted.fingerprint() == corners[0]->fingerprint()) return std::nullopt;
+  if (corners_are_equal() && counted.fingerprint() == corners[0]->fingerprint()) return std::nullopt;
 
   const std::array taken{steps.x, steps.y, steps.z};
   Counts surprise = counted;

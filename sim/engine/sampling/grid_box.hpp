@@ -1,6 +1,7 @@
 // A box of a grid's blocks, whose counts are foretold by those of its corners.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -35,6 +36,7 @@ struct GridBox {
   /// The counts of a random block, less what the corners foretell for it. Empty if they are right.
   [[nodiscard]] std::optional<Counts> draw_surprise(const GridCounters& counters, unsigned counter,
                                                     std::uint64_t& random) const;
+  [[nodiscard]] bool corners_are_equal() const { return std::ranges::count(corners, corners[0]) == kCorners; }
   [[nodiscard]] bool corners_differ_along(unsigned axis) const;
   /// How far the corners' sizes are from lying in a plane.
   [[nodiscard]] double twist() const;

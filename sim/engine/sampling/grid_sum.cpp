@@ -126,9 +126,9 @@ class GridSummer {
 
   double doubt_of(const GridBox& box) {
     // A step between unequal corners looks like a slope to a few draws that fall beside it.
-    const bool level = std::ranges::count(box.corners, box.corners[0]) == kCorners;
+    const unsigned most_draws = box.corners_are_equal() ? kDraws : 7 * kDraws;
     double worst = 0;
-    for (unsigned draw = 0; draw < kDraws || (worst == 0 && !level && draw < 7 * kDraws); ++draw, ++counted_) {
+    for (unsigned draw = 0; draw < kDraws || (worst == 0 && draw < most_draws); ++draw, ++counted_) {
       if (const auto surprise = box.draw_surprise(counters_, 0, random_)) worst = std::max(worst, surprise->size());
     }
     return worst > 0 ? box.volume() * std::max(worst, box.twist()) : 0;

@@ -14,7 +14,8 @@ double bytes_through_l2(const KernelResult& estimate);
 std::vector<double> count_refetches(const Gpu& gpu, const Census& census, const KernelResult& estimate, double share);
 
 /// Has such arrays fetched and written back once, and their other reads hit. For a sample of a few rounds, which cannot
-/// see that the rounds left out, or other warps long before, would have brought the data in.
+/// see that the rounds left out, or other warps long before, would have brought the data in; and for arrays
+/// that change places in a shortened loop.
 void fetch_once_what_fits(const Gpu& gpu, const Census& census, KernelResult& estimate);
 
 }  // namespace warpsim::sampling

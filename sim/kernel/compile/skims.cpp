@@ -47,13 +47,12 @@ std::optional<std::vector<Ref>> SkimMaker::inputs_of(Index header, const std::ve
     const Node& node = graph.nodes[id];
     if (!needed[id]) continue;
     if (node.code > Code::kKeep && has_result(node.code)) return std::nullopt;
-    // Of what a phi of the header is given, only the value from the latest trip counts.
-    const bool carried = node.code == Code::kPhi && node.block == header;
-    if (carried) inputs.push_back(program_.refs[id]);
     const auto note = [&](Index input) {
       if (!needed[input]) inputs.push_back(program_.refs[input]);
     };
-    if (carried) {
+    if (node.code == Code::kPhi && node.block == header) {
+      // Of what it is given, only the value from the latest trip counts.
+      inputs.push_back(program_.refs[id]);
       note(graph.from_last_trip(id));
     } else {
       node.for_each_input(note);
