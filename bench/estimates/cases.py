@@ -67,6 +67,7 @@ def enlarged(name: str, grid: str, *arguments: int | str) -> Case:
 APPS, PHYSICS, PRODUCTION = CORPUS / "kernels/apps.cu", CORPUS / "kernels/physics.cu", HERE / "production.cu"
 LEARNING, MATRICES = CORPUS / "kernels/learning.cu", CORPUS / "kernels/matrices.cu"
 OTHERS, STRIDED, IDIOMS = CORPUS / "kernels/unseen.cu", HERE / "strided.cu", HERE / "idioms.cu"
+EVERYDAY = HERE / "everyday.cu"
 
 TWO, THREE = ["zeros"] * 2, ["zeros"] * 3
 
@@ -365,6 +366,36 @@ IDIOM_CASES = [
     cuda(IDIOMS, "int4_gemv", "32,64", "256", 3, 8192),
 ]
 
+EVERYDAY_CASES = [
+    *(
+        cuda(EVERYDAY, "batched_product", f"{size // 32},{size // 8},{batch}", "32,8", 3, size)
+        for size, batch in ((256, 400), (384, 100), (448, 20), (512, 47), (640, 24), (768, 12))
+    ),
+    cuda(EVERYDAY, "tall_product", "12288,4", "32,8", 3, 512, 128),
+    cuda(EVERYDAY, "tensor_contraction", "12,48,128", "32,8", 3, 384),
+    cuda(EVERYDAY, "covariance", "32,128", "32,8", 2, 10000, 1024),
+    cuda(EVERYDAY, "decode_attention", "32,64", "256", 4, 16384),
+    cuda(EVERYDAY, "causal_tiles", "64,80", "64", 4, 4096),
+    cuda(EVERYDAY, "local_attention", "1024,48", "256", 3, 8192, 1024),
+    cuda(EVERYDAY, "selective_scan", "8,32", "256", 3, 16384, 2048),
+    cuda(EVERYDAY, "rope", "131072", "256", 3, 32, 2048),
+    cuda(EVERYDAY, "adam", "128", "256", 4, 1 << 29),
+    cuda(EVERYDAY, "to_channels_last", "401408", "256", 2, 256, 3136),
+    cuda(EVERYDAY, "depthwise", "8,32,512", "32,8", 3, 256),
+    cuda(EVERYDAY, "butterfly", "262144", "256", 3, 1024, 1 << 26),
+    cuda(EVERYDAY, "bit_reverse", "262144", "256", 2, 26),
+    cuda(EVERYDAY, "dft", "8,192", "256", 3, 2048),
+    cuda(EVERYDAY, "match_template", "32,128", "32,8", 3, 1024, 80),
+    cuda(EVERYDAY, "stereo_costs", "48,192", "32,8", 3, 1536, 256),
+    cuda(EVERYDAY, "backproject", "32,128", "32,8", 2, 1024, 2048),
+    cuda(EVERYDAY, "potential_map", "24,96", "32,8", 2, 768, 20000),
+    cuda(EVERYDAY, "diagonals", "65536", "256", 3, 1 << 24, 256),
+    cuda(EVERYDAY, "red_black", "8,64,510", "32,8", 2, 512, 0),
+    cuda(EVERYDAY, "eliminate", "512,2048", "32,8", 1, 16384, 2000),
+    cuda(EVERYDAY, "chunk_per_thread", "512", "256", 2, 5000),
+    cuda(EVERYDAY, "option_tree", "4096", "128", 1, 2048),
+]
+
 GROUPS = {
     "apps": Group(measured("apps"), part_of_h100(64), 5 / 64),
     "large-apps": Group(LARGE_APPS, ["--gpu=h100"], 5),
@@ -386,4 +417,5 @@ GROUPS = {
     "held-out-rounds": Group(HELD_OUT_ROUNDS, part_of_h100(16), 5 / 16),
     "borders": Group(BORDERS, ["--gpu=h100"], 5),
     "idioms": Group(IDIOM_CASES, part_of_h100(16), 5 / 16),
+    "everyday": Group(EVERYDAY_CASES, part_of_h100(8), 5 / 8),
 }

@@ -24,6 +24,8 @@ struct CountedLoop {
   /// Whether an address moves on by less than a line in each trip, so that only some trips of a period use new data.
   bool creeps = false;
   bool has_barrier = false;
+  /// Whether a global address may jump about from trip to trip, so that some trips say little of the data of the rest.
+  bool scatters = false;
 };
 
 struct Outline {

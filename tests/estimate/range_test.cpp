@@ -25,7 +25,7 @@ double spread_of(const std::vector<std::uint64_t>& hits) {
     roles.push_back({.edge = sampling::RealTraffic({.sectors = 100, .l1_lookups = 100, .l1_hits = count})});
   }
   const Gpu gpu = small_gpu();
-  return spread_of_windows(gpu, census, plan, run, extrapolate(gpu, census, plan, run)).hit_rates;
+  return spread_of_windows(gpu, census, plan, run, {}, extrapolate(gpu, census, plan, run)).hit_rates;
 }
 
 TEST(Range, FewWindowsGiveTwiceTheLargestGap) { EXPECT_NEAR(spread_of({40, 45, 65}), 2 * 15, 1e-6); }

@@ -61,8 +61,8 @@ bool Estimate::drifts_slowly() const {
 }
 
 Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census& census, const Plan& plan,
-                  const ScaleModel& model, const SampleRun& run) {
-  const Extrapolation estimate = extrapolate(gpu, census, plan, run);
+                  const ScaleModel& model, const SampleRun& run, const FetchBounds& bounds) {
+  const Extrapolation estimate = extrapolate(gpu, census, plan, run, bounds);
   KernelResult result = census.result;
   for (std::size_t index = 0; index < result.sites.size(); ++index) {
     result.sites[index].traffic = estimate.sites[index].rounded();
@@ -80,9 +80,11 @@ Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census
   result.estimated = true;
   result.simulated_share = std::min(
       1.0, whole.requests > 0 ? ratio(simulated.requests, whole.requests) : ratio(run.result.warps, result.warps));
-  const ErrorRange spread = spread_of_windows(gpu, census, plan, run, estimate);
+  const ErrorRange spread = spread_of_windows(gpu, census, plan, run, bounds, estimate);
   result.error_range = error_range_of(census, plan, model, estimate, spread);
-  const auto by = [&](unsigned window) { return extrapolate(gpu, census, plan, run, WindowSet{1} << window).total(); };
+  const auto by = [&](unsigned window) {
+    return extrapolate(gpu, census, plan, run, bounds, WindowSet{1} << window).total();
+  };
   const double fetches = count_fetches(gpu, census, model, whole);
   const bool shares = shares_in_l2(whole, fetches);
   return {.result = std::move(result),

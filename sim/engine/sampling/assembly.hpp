@@ -1,6 +1,7 @@
 // Makes one sample into a result for the whole launch, with the signs of how far to trust it.
 #pragma once
 
+#include "sim/engine/sampling/fetch_bounds.hpp"
 #include "sim/engine/sampling/sample_run.hpp"
 #include "sim/engine/sampling/trend.hpp"
 
@@ -29,7 +30,7 @@ struct Estimate {
 };
 
 Estimate assemble(const Gpu& gpu, const SimulationOptions& options, const Census& census, const Plan& plan,
-                  const ScaleModel& model, const SampleRun& run);
+                  const ScaleModel& model, const SampleRun& run, const FetchBounds& bounds);
 
 /// Takes this `share` of what the caches did, site by site, from another estimate of the launch.
 void blend(KernelResult& result, const KernelResult& other, double share);

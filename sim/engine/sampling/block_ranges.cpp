@@ -36,9 +36,16 @@ std::vector<BlockRange> block_windows(Dim3 grid, std::uint64_t wave, double affo
   const std::uint64_t whole = whole_rows(size, grid), measured = whole >= wave ? whole : size;
   const std::uint64_t before = 2 * size - measured, after = finish_lines ? size : 0;
   const std::uint64_t part = (blocks - 2 * size) / windows;
+  const std::uint64_t long_row = grid.x > size && grid.x < blocks ? grid.x : row;
   std::vector<BlockRange> plan{{0, size, kStart}};
   for (unsigned window = 0; window < windows; ++window) {
-    const std::uint64_t first = size + window * part + std::max(before, (part - measured) / 2);
+    std::uint64_t first = size + window * part + std::max(before, (part - measured) / 2);
+    if (const std::uint64_t span = before + measured + after; long_row >= windows * span) {
+      const std::uint64_t share = long_row / windows;
+      const std::uint64_t moved = first / long_row * long_row + window * share + (share - span) / 2;
+      if (moved >= plan.back().first + plan.back().count && moved + span <= size + (window + 1) * part)
+        first = moved + before;
+    }
     const std::uint64_t left_out = first - before - std::min(first - before, plan.back().first + plan.back().count);
     plan.push_back({first - before, before, kWarmUp, real(left_out) / real(wave)});
     plan.push_back({first, measured, kWindow + window});

@@ -224,6 +224,13 @@ std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& optio
   }
 }
 
+std::vector<RealTraffic> sites_of(const KernelResult& result) {
+  std::vector<RealTraffic> sites;
+  sites.reserve(result.sites.size());
+  for (const SiteTraffic& entry : result.sites) sites.emplace_back(entry.traffic);
+  return sites;
+}
+
 Traffic through_l1(const KernelResult& counted) {
   return counted.total_if([](const Site&, const SiteTraffic& entry) { return entry.route == Route::kL1; });
 }

@@ -41,6 +41,7 @@ struct CensusLimits {
 std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                                   ThreadTeam& team, CensusLimits limits);
 
+std::vector<RealTraffic> sites_of(const KernelResult& result);
 Traffic through_l1(const KernelResult& counted);
 /// Whether it uses shared memory at least as often as L1, however its loads get there.
 bool works_on_tiles(const KernelResult& counted);

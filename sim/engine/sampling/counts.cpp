@@ -21,6 +21,11 @@ constexpr auto kIndices = [] {
   return std::bit_cast<Traffic>(indices);
 }();
 
+constexpr std::array kAfterReadMisses{&Traffic::fabric_reads, &Traffic::fabric_read_hits, &Traffic::dram_reads,
+                                      &Traffic::dram_fills, &Traffic::system_reads};
+
+double read_misses(const RealTraffic& traffic) { return traffic[&Traffic::l2_reads] - traffic[&Traffic::l2_read_hits]; }
+
 template <std::size_t kSize>
 Traffic round_fields(const std::array<double, kSize>& fields) {
   TrafficFields whole{};
@@ -31,9 +36,19 @@ Traffic round_fields(const std::array<double, kSize>& fields) {
 }  // namespace
 
 void scale_read_misses(RealTraffic& traffic, double share) {
-  for (const auto field : {&Traffic::fabric_reads, &Traffic::fabric_read_hits, &Traffic::dram_reads,
-                           &Traffic::dram_fills, &Traffic::system_reads})
-    traffic[field] *= share;
+  for (const auto field : kAfterReadMisses) traffic[field] *= share;
+}
+
+void keep_read_misses(RealTraffic& traffic, double share) {
+  traffic[&Traffic::l2_read_hits] += (1 - share) * read_misses(traffic);
+  scale_read_misses(traffic, share);
+}
+
+void add_read_misses(RealTraffic& traffic, const RealTraffic& cold, double times) {
+  if (read_misses(cold) <= 0) return;
+  times = std::min(times, traffic[&Traffic::l2_read_hits] / read_misses(cold));
+  traffic[&Traffic::l2_read_hits] -= times * read_misses(cold);
+  for (const auto field : kAfterReadMisses) traffic[field] += times * cold[field];
 }
 
 std::uint64_t round_count(double count) {

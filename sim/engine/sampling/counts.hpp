@@ -38,6 +38,10 @@ class RealTraffic {
 
 /// Keeps this `share` of what follows from reads that miss in L2.
 void scale_read_misses(RealTraffic& traffic, double share);
+/// The same, and the other reads hit.
+void keep_read_misses(RealTraffic& traffic, double share);
+/// Turns hits in L2 into so many `times` the misses of the `cold` traffic, as far as there are hits.
+void add_read_misses(RealTraffic& traffic, const RealTraffic& cold, double times);
 
 /// Throws InputError if it does not fit. An estimate below 0 gives 0.
 std::uint64_t round_count(double count);

@@ -81,9 +81,8 @@ std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptio
     allow_for_choice(estimate.result, extrapolate(gpu, census, estimate.plan, run_few(estimate.model, estimate.plan)),
                      whole);
   for (std::size_t index = 0; index < whole.sites.size(); ++index) {
-    const SiteTraffic& entry = census.result.sites[index];
-    const auto row = run.rows.find({entry.site, entry.allocation});
-    const bool ran = row != run.rows.end() && row->second.total(1)[&Traffic::sectors] > 0;
+    const ObservedRow* row = run.find(census.result.sites[index]);
+    const bool ran = row != nullptr && row->total(1)[&Traffic::sectors] > 0;
     deep.sites.push_back(ran ? std::optional(whole.sites[index]) : std::nullopt);
   }
   return deep;
@@ -114,11 +113,14 @@ void mend_l1(const Census& census, const DeepSample& deep, Estimate& estimate) {
   constexpr double kPercentByChance = 5;
   if (!is_deeper(deep.shortening, estimate)) return;
   KernelResult result = estimate.result;
-  for (std::size_t index = 0; index < result.sites.size(); ++index) {
-    SiteTraffic& entry = result.sites[index];
-    if (const std::optional<RealTraffic>& seen = deep.sites[index]; seen && is_cached_in_loop(entry, estimate.plan))
-      entry.traffic = with_l1_figures(RealTraffic(entry.traffic), *seen, estimate.plan.leads.has_value()).rounded();
+  std::vector<RealTraffic> mended = sites_of(result);
+  for (std::size_t index = 0; index < mended.size(); ++index) {
+    const std::optional<RealTraffic>& seen = deep.sites[index];
+    if (seen && is_cached_in_loop(result.sites[index], estimate.plan))
+      mended[index] = with_l1_figures(mended[index], *seen, estimate.plan.leads.has_value());
   }
+  keep_first_fetches(estimate.model.gpu, census, sites_of(result), mended);
+  for (std::size_t index = 0; index < mended.size(); ++index) result.sites[index].traffic = mended[index].rounded();
   const Traffic before = estimate.result.total(), after = result.total();
   // The few SMs must guess which blocks meet after the first wave, which a sample of every block has seen.
   const double reads = real(before.crossbar_reads);

@@ -53,10 +53,10 @@ ErrorRange allowance_for(const Plan& plan, const ScaleModel& model, std::uint64_
 }  // namespace
 
 ErrorRange spread_of_windows(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run,
-                             const Extrapolation& estimate) {
+                             const FetchBounds& bounds, const Extrapolation& estimate) {
   const Figures best(estimate.total());
   const auto gap_of = [&](WindowSet windows) {
-    return gap_between(Figures(extrapolate(gpu, census, plan, run, windows).total()), best);
+    return gap_between(Figures(extrapolate(gpu, census, plan, run, bounds, windows).total()), best);
   };
   constexpr unsigned kManyWindows = 6;
   const unsigned windows = plan.roles() - kWindow;
@@ -82,10 +82,13 @@ ErrorRange error_range_of(const Census& census, const Plan& plan, const ScaleMod
   const ErrorRange allowance = allowance_for(plan, model, census.wave, total);
   const auto unseen = [&](double sectors) { return Figures::percent(estimate.unseen_sectors, sectors); };
   const double counts = 100 * census.error;
+  // The fuller sets write lines back before L2 is full, which a sample that leaves it emptier does not see.
+  constexpr double kShareOfDirty = 0.05;
+  const double dirty = Figures::percent(kShareOfDirty * estimate.l2_full * estimate.dirty_left, best.dram_sectors);
   return {.counts = counts,
           .hit_rates = std::min(100.0, allowance.hit_rates + spread.hit_rates + unseen(best.l2_sectors)),
           .l2_traffic = counts + allowance.l2_traffic + spread.l2_traffic + unseen(best.l2_sectors),
-          .dram_traffic = counts + allowance.dram_traffic + spread.dram_traffic + unseen(best.dram_sectors)};
+          .dram_traffic = counts + allowance.dram_traffic + spread.dram_traffic + unseen(best.dram_sectors) + dirty};
 }
 
 bool is_small(const ErrorRange& gap) {

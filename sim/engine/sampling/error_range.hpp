@@ -7,7 +7,7 @@ namespace warpsim::sampling {
 
 /// How far off the estimate may be for the choice of its windows of blocks, from how much they differ.
 ErrorRange spread_of_windows(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run,
-                             const Extrapolation& estimate);
+                             const FetchBounds& bounds, const Extrapolation& estimate);
 
 /// Adds to that the doubt of the census, and an allowance for what all the windows get wrong alike. The allowance
 /// comes from the comparison in docs/estimates.md.

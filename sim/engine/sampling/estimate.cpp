@@ -6,6 +6,7 @@
 #include "sim/core/error.hpp"
 #include "sim/engine/launch_run.hpp"
 #include "sim/engine/sampling/assembly.hpp"
+#include "sim/engine/sampling/bounding.hpp"
 #include "sim/engine/sampling/deep_sample.hpp"
 #include "sim/engine/sampling/error_range.hpp"
 #include "sim/engine/sampling/planning.hpp"
@@ -21,6 +22,7 @@ constexpr double kSampleShare = 0.3, kCensusShare = 0.025, kProbeShare = 0.03;
 constexpr double kHugeSampleShare = 0.2;
 /// A deep sample. A shorter launch may give it a quarter of what its second sample could take.
 constexpr double kDeepSampleShare = 0.1;
+constexpr double kSurveyShare = 0.05;
 
 /// Work that counts or samples badly is simulated, unless that would take so many times the threshold.
 constexpr double kLongestFallback = 20;
@@ -82,7 +84,11 @@ class Estimator {
       own = std::make_unique<L2>(model.gpu);
     }
     const SampleRun run = run_sample(model, options_, workload_, plan, own ? *own : *l2_, team_);
-    Estimate estimate = assemble(gpu_, options_, census_, plan, model, run);
+    Estimate estimate = assemble(gpu_, options_, census_, plan, model, run, bounds_);
+    if (bounds_.empty() && !options_.keep_l2) {
+      bounds_ = find_fetch_bounds(gpu_, workload_, census_, run, estimate, kSurveyShare * threshold_, team_);
+      if (!bounds_.empty()) estimate = assemble(gpu_, options_, census_, plan, model, run, bounds_);
+    }
     if (own && options_.keep_l2)
       estimate.result.launch.notes.emplace_back("This estimate starts with L2 empty, and leaves it empty.");
     return estimate;
@@ -207,6 +213,7 @@ class Estimator {
   std::unique_ptr<L2>& l2_;
   ThreadTeam& team_;
   std::optional<DeepSample> deep_;
+  FetchBounds bounds_;
   double threshold_ = threshold_of(options_);
   std::uint64_t blocks_ = workload_.launch().grid.count();
 };

@@ -43,15 +43,20 @@ RealTraffic cold_sector(const Site& site, Route route) {
 class Extrapolator {
  public:
   Extrapolator(const Census& census, const Plan& plan, const SampleRun& run, WindowSet windows)
-      : counted_(census.result), run_(run) {
+      : census_(census), counted_(census.result), run_(run) {
     for (const SiteTraffic& entry : counted_.sites) {
-      const auto found = run.rows.find({entry.site, entry.allocation});
-      evidence_.push_back(found == run.rows.end() ? Evidence{} : weigh(found->second, plan, entry.site, windows));
+      const ObservedRow* row = run.find(entry);
+      evidence_.push_back(row != nullptr ? weigh(*row, plan, entry.site, windows) : Evidence{});
     }
   }
 
-  Extrapolation result(const Gpu& gpu) {
-    for (std::size_t index = 0; index < evidence_.size(); ++index) result_.sites.push_back(scale_up(index));
+  Extrapolation result(const Gpu& gpu, const FetchBounds& bounds) {
+    std::vector<RealTraffic> seen;
+    for (std::size_t index = 0; index < evidence_.size(); ++index) {
+      result_.sites.push_back(scale_up(index));
+      seen.push_back(evidence_[index].any);
+    }
+    keep_within(bounds, census_, seen, result_.sites);
     leave_dirty(gpu);
     return result_;
   }
@@ -120,6 +125,7 @@ class Extrapolator {
     return traffic[&Traffic::dram_reads] + traffic[&Traffic::dram_writes];
   }
 
+  const Census& census_;
   const KernelResult& counted_;
   const SampleRun& run_;
   std::vector<Evidence> evidence_;
@@ -135,8 +141,8 @@ RealTraffic Extrapolation::total() const {
 }
 
 Extrapolation extrapolate(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run,
-                          WindowSet windows) {
-  return Extrapolator(census, plan, run, windows).result(gpu);
+                          const FetchBounds& bounds, WindowSet windows) {
+  return Extrapolator(census, plan, run, windows).result(gpu, bounds);
 }
 
 }  // namespace warpsim::sampling

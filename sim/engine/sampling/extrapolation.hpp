@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/engine/sampling/fetch_bounds.hpp"
 #include "sim/engine/sampling/sample_run.hpp"
 
 namespace warpsim::sampling {
@@ -22,6 +23,6 @@ using WindowSet = std::uint32_t;
 
 /// As if only these `windows` had been simulated.
 Extrapolation extrapolate(const Gpu& gpu, const Census& census, const Plan& plan, const SampleRun& run,
-                          WindowSet windows = ~WindowSet{0});
+                          const FetchBounds& bounds = {}, WindowSet windows = ~WindowSet{0});
 
 }  // namespace warpsim::sampling

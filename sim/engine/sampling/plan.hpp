@@ -42,6 +42,7 @@ struct Plan {
   [[nodiscard]] bool runs_every_block() const { return blocks.size() == 1; }
   [[nodiscard]] bool shortens_loops() const;
   [[nodiscard]] bool leaves_out_trips() const { return shortens_loops() || rounds.leaves_some_out(); }
+  [[nodiscard]] bool leaves_out_trips_of(unsigned loop) const { return loops[loop] || rounds.holds_loop(loop); }
   [[nodiscard]] bool shortens_uneven_loops() const;
   /// Of the loop that is shortened most; 1 if none is.
   [[nodiscard]] double shortening() const;

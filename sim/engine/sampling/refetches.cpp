@@ -26,9 +26,7 @@ void drop_repeats(const Gpu& gpu, const Census& census, KernelResult& estimate) 
   for (SiteTraffic& entry : estimate.sites) {
     if (!entry.allocation) continue;
     RealTraffic traffic(entry.traffic);
-    const double kept = entry.traffic.l2_reads > 0 ? 1 / fetched[*entry.allocation] : 1;
-    traffic[&Traffic::l2_read_hits] += (1 - kept) * (traffic[&Traffic::l2_reads] - traffic[&Traffic::l2_read_hits]);
-    scale_read_misses(traffic, kept);
+    if (entry.traffic.l2_reads > 0) keep_read_misses(traffic, 1 / fetched[*entry.allocation]);
     traffic[&Traffic::dram_writes] /= written[*entry.allocation];
     entry.traffic = traffic.rounded();
   }

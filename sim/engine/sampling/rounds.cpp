@@ -85,7 +85,7 @@ double RoundGuide::lead(unsigned warp, double share) {
 }
 
 std::optional<Leap> RoundGuide::next_leap(const LoopPosition& position) {
-  if (!guides(position.loop)) return std::nullopt;
+  if (!rounds_.holds_loop(position.loop)) return std::nullopt;
   const std::optional<unsigned> index = rounds_.of_loop[position.loop];
   const Nest& nest = rounds_.nests[*index];
   auto& [lead, way] = warps_[position.warp];

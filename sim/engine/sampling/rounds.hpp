@@ -38,6 +38,7 @@ struct Rounds {
 
   [[nodiscard]] bool leaves_some_out() const { return !nests.empty(); }
   [[nodiscard]] bool holds(std::uint32_t site) const { return leaves_some_out() && of_site[site].has_value(); }
+  [[nodiscard]] bool holds_loop(unsigned loop) const { return leaves_some_out() && of_loop[loop].has_value(); }
   /// See TripWindow::late.
   [[nodiscard]] bool has_late_part() const;
   /// Of the nest with the most rounds, which is taken to be a block's life: their number, how many times those of the
@@ -66,8 +67,7 @@ class RoundGuide {
   /// share of its first round that the caller is to pass over, which is half with no lead.
   double lead(unsigned warp, double share);
 
-  [[nodiscard]] bool guides(unsigned loop) const { return rounds_.leaves_some_out() && rounds_.of_loop[loop]; }
-  /// Empty for a loop that it does not guide, and for an inner one in a round that runs.
+  /// Empty for a loop that is in no nest, and for an inner one in a round that runs.
   std::optional<Leap> next_leap(const LoopPosition& position);
   /// Returns what the warp's round stands for, or kEdge for a site that is in none.
   Trip note_request(unsigned warp, std::uint32_t site);

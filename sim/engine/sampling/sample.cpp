@@ -95,7 +95,7 @@ class Sample::Stream final : public BlockStream, private LoopGuide {
     }
   }
 
-  [[nodiscard]] bool guides(unsigned loop) const override { return plan_.loops[loop] || round_guide_.guides(loop); }
+  [[nodiscard]] bool guides(unsigned loop) const override { return plan_.leaves_out_trips_of(loop); }
 
   Leap next_leap(const LoopPosition& position, Burst& burst) override {
     note_trip(position.warp, burst);

@@ -15,6 +15,13 @@ namespace warpsim::sampling {
 struct Observed {
   RealTraffic edge;    ///< What stands for itself: all but the steady trips of a shortened loop.
   RealTraffic steady;  ///< As simulated, not yet weighted.
+
+  /// With the steady trips at this weight.
+  [[nodiscard]] RealTraffic total(double weight) const {
+    RealTraffic sum = edge;
+    sum.add(steady, weight);
+    return sum;
+  }
 };
 
 struct ObservedRow {
@@ -24,10 +31,7 @@ struct ObservedRow {
   /// Of all roles, with the steady trips at this weight.
   [[nodiscard]] RealTraffic total(double weight) const {
     RealTraffic sum;
-    for (const Observed& observed : roles) {
-      sum.add(observed.edge);
-      sum.add(observed.steady, weight);
-    }
+    for (const Observed& observed : roles) sum.add(observed.total(weight));
     return sum;
   }
 };
@@ -41,6 +45,12 @@ struct SampleRun {
   /// The shares of L2's lines that are in use at the end, and that are dirty.
   double l2_full = 0, l2_dirty = 0;
   double l2_intake = 0;  ///< The DRAM traffic that would fill as large a share of the real L2, in sectors.
+
+  /// Null if the sample never came to it.
+  [[nodiscard]] const ObservedRow* find(const SiteTraffic& entry) const {
+    const auto row = rows.find({entry.site, entry.allocation});
+    return row != rows.end() ? &row->second : nullptr;
+  }
 };
 
 /// `l2` is of the model's GPU.

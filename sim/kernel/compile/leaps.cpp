@@ -62,7 +62,7 @@ class LoopStudy {
   [[nodiscard]] CountedLoop describe() const {
     const std::vector<unsigned> zeros = zeros_of_changes();
     const std::vector<std::uint64_t> strides = constant_changes();
-    const std::vector<bool> affine = find_affine();
+    const std::vector<bool> affine = find_affine(), scattered = find_scattered();
     // Two buffers may change places in each trip.
     CountedLoop loop{.period = recurrences_.empty() ? 1U : 2U};
     for (const Step* step : steps_) {
@@ -76,6 +76,7 @@ class LoopStudy {
       loop.period = std::max(loop.period, (kLineBytes >> std::min(unchanged, 7U)) / copies);
       const std::uint64_t stride = std::min(strides[step->node], -strides[step->node]);
       loop.creeps = loop.creeps || step->code == Code::kImageRequest || (stride > 0 && stride < kLineBytes);
+      loop.scatters = loop.scatters || (program_.node(*step).space == Space::kGlobal && scattered[step->node]);
     }
     return loop;
   }
@@ -128,6 +129,26 @@ class LoopStudy {
       }
     }
     return affine;
+  }
+
+  /// For each node, whether its value, or its address, may jump about: it comes from a value with no formula, or from
+  /// a counter by way of memory or of an operation that does not keep numbers in order.
+  [[nodiscard]] std::vector<bool> find_scattered() const {
+    std::vector<bool> moves(graph_.nodes.size()), scattered(graph_.nodes.size());
+    for (const Index phi : graph_.blocks[header_].phis) moves[phi] = graph_.from_last_trip(phi) != phi;
+    for (const Index phi : recurrences_) scattered[phi] = true;
+    for (Index id = 0; id < moves.size(); ++id) {
+      const Node& node = graph_.nodes[id];
+      const bool disorders = reads_memory(node.code) || node.code == Code::kRemainder || node.code == Code::kAnd ||
+                             node.code == Code::kXor || node.code == Code::kEvaluate;
+      const auto take_in = [&](Index input) {
+        moves[id] = moves[id] || moves[input];
+        scattered[id] = scattered[id] || scattered[input] || (disorders && moves[input]);
+      };
+      for (const Term& term : node.sum.terms) take_in(term.node);
+      if (!is_request(node.code)) std::ranges::for_each(node.operands, take_in);
+    }
+    return scattered;
   }
 
   static unsigned zeros_in(std::uint64_t value) { return static_cast<unsigned>(std::countr_zero(value)); }
