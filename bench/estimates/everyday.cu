@@ -211,3 +211,97 @@ KERNEL option_tree(float* out, int steps) {
   }
   out[blockIdx.x] = value[0];
 }
+
+KERNEL batched_tiles(const float* a, const float* b, float* c, int n) {
+  __shared__ float as[32][32], bs[32][32];
+  const size_t base = size_t(blockIdx.z) * n * n;
+  float sum = 0;
+  for (int k = 0; k < n; k += 32) {
+    as[threadIdx.y][threadIdx.x] = a[base + Y * n + k + threadIdx.x];
+    bs[threadIdx.y][threadIdx.x] = b[base + (k + threadIdx.y) * n + X];
+    __syncthreads();
+    for (int j = 0; j < 32; ++j) sum += as[threadIdx.y][j] * bs[j][threadIdx.x];
+    __syncthreads();
+  }
+  c[base + Y * n + X] = sum;
+}
+
+KERNEL flat_batches(const float* a, const float* b, float* c, int n) {
+  const size_t i = FLAT, column = i % n, row = i / n % n, base = i / n / n * n * n;
+  float sum = 0;
+  for (int k = 0; k < n; ++k) sum += a[base + row * n + k] * b[base + k * n + column];
+  c[i] = sum;
+}
+
+KERNEL scores(const float* q, const float* k, float* s, int n, int d) {
+  const size_t head = blockIdx.z;
+  float sum = 0;
+  for (int t = 0; t < d; ++t) sum += q[(head * n + Y) * d + t] * k[(head * n + X) * d + t];
+  s[(head * n + Y) * n + X] = sum;
+}
+
+KERNEL conv_batch(const float* in, const float* f, float* out, int n, int channels) {
+  const size_t image = blockIdx.z / channels, o = blockIdx.z % channels;
+  const int m = n + 2;
+  float sum = 0;
+  for (int c = 0; c < channels; ++c)
+    for (int u = 0; u < 3; ++u)
+      for (int v = 0; v < 3; ++v)
+        sum += in[((image * channels + c) * m + Y + u) * m + X + v] * f[((o * channels + c) * 3 + u) * 3 + v];
+  out[(size_t(blockIdx.z) * n + Y) * n + X] = sum;
+}
+
+KERNEL conv_last(const float* in, const float* f, float* out, int n, int channels) {
+  const size_t pixel = blockIdx.x, x = pixel % n, y = pixel / n % n, image = pixel / n / n;
+  float sum = 0;
+  for (int u = 0; u < 3; ++u)
+    for (int v = 0; v < 3; ++v)
+      for (int c = 0; c < channels; ++c)
+        sum += in[((image * (n + 2) + y + u) * (n + 2) + x + v) * channels + c] *
+               f[((u * 3 + v) * channels + c) * channels + threadIdx.x];
+  out[pixel * channels + threadIdx.x] = sum;
+}
+
+KERNEL experts(const float* x, const float* w, float* y, int n, int rows_per_expert) {
+  const float* own = w + size_t(Y / rows_per_expert) * n * n;
+  float sum = 0;
+  for (int k = 0; k < n; ++k) sum += x[size_t(Y) * n + k] * own[k * n + X];
+  y[size_t(Y) * n + X] = sum;
+}
+
+KERNEL padded_keys(const float* q, const float* k, float* s, int n, int room) {
+  const size_t head = blockIdx.z;
+  float sum = 0;
+  for (int t = 0; t < 128; ++t) sum += q[(head * n + Y) * 128 + t] * k[(head * room + X) * 128 + t];
+  s[(head * n + Y) * n + X] = sum;
+}
+
+KERNEL weight_gradient(const float* x, const float* dy, float* dw, int n, int rows) {
+  float sum = 0;
+  const size_t first = size_t(blockIdx.z) * rows;
+  for (size_t r = first; r < first + rows; ++r) sum += x[r * n + Y] * dy[r * n + X];
+  atomicAdd(&dw[Y * n + X], sum);
+}
+
+KERNEL beamform(const float2* in, const float2* w, float2* out, int samples, int antennas) {
+  float2 sum{};
+  for (int a = 0; a < antennas; ++a) {
+    const float2 v = in[(size_t(blockIdx.z) * antennas + a) * samples + X],
+                 u = w[(blockIdx.z * gridDim.y + blockIdx.y) * antennas + a];
+    sum.x += v.x * u.x - v.y * u.y;
+    sum.y += v.x * u.y + v.y * u.x;
+  }
+  out[(size_t(blockIdx.z) * gridDim.y + blockIdx.y) * samples + X] = sum;
+}
+
+KERNEL blur_tall(const float* a, float* out, int n, int taps) {
+  float sum = 0;
+  for (int k = 0; k < taps; ++k) sum += a[size_t(Y + k) * n + X];
+  out[size_t(Y) * n + X] = sum;
+}
+
+KERNEL dedisperse(const float* in, float* out, int samples, int channels) {
+  float sum = 0;
+  for (int c = 0; c < channels; ++c) sum += in[size_t(c) * (samples + 4096) + X + blockIdx.y * c / 256];
+  out[size_t(blockIdx.y) * samples + X] = sum;
+}

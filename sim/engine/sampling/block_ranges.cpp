@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <numbers>
 
 #include "sim/engine/sampling/counts.hpp"
 
@@ -15,6 +17,19 @@ std::uint64_t whole_rows(std::uint64_t blocks, Dim3 grid) {
   const std::uint64_t rows = blocks / row,
                       group = std::max<std::uint64_t>(std::bit_floor(rows) / (rows < 16 ? 1 : 4), 1);
   return rows / group * group * row;
+}
+
+/// The first of a window's `span` blocks, with those before and after it, near the middle of its `part` of the grid.
+/// The very middle is where a new layer or batch begins, if their number is a power of two.
+std::uint64_t place_window(BlockRange part, std::uint64_t span, std::uint64_t row, unsigned window, unsigned windows) {
+  const std::uint64_t room = part.count - std::min(span, part.count), play = std::min(room, part.count / 8);
+  const double chance = std::fmod(std::numbers::phi * (window + 1), 1.0);
+  const std::uint64_t first = part.first + (room - play) / 2 + round_count(chance * real(play));
+  // Each window takes its own share of a long row, away from the ends, where two rows' data is in use at once.
+  const std::uint64_t share = row / windows;
+  if (share < span) return first;
+  const std::uint64_t in_row = first / row * row + window * share + (share - span) / 2;
+  return in_row >= part.first && in_row <= part.first + room ? in_row : first;
 }
 
 }  // namespace
@@ -39,13 +54,8 @@ std::vector<BlockRange> block_windows(Dim3 grid, std::uint64_t wave, double affo
   const std::uint64_t long_row = grid.x > size && grid.x < blocks ? grid.x : row;
   std::vector<BlockRange> plan{{0, size, kStart}};
   for (unsigned window = 0; window < windows; ++window) {
-    std::uint64_t first = size + window * part + std::max(before, (part - measured) / 2);
-    if (const std::uint64_t span = before + measured + after; long_row >= windows * span) {
-      const std::uint64_t share = long_row / windows;
-      const std::uint64_t moved = first / long_row * long_row + window * share + (share - span) / 2;
-      if (moved >= plan.back().first + plan.back().count && moved + span <= size + (window + 1) * part)
-        first = moved + before;
-    }
+    const std::uint64_t first =
+        before + place_window({size + window * part, part}, before + measured + after, long_row, window, windows);
     const std::uint64_t left_out = first - before - std::min(first - before, plan.back().first + plan.back().count);
     plan.push_back({first - before, before, kWarmUp, real(left_out) / real(wave)});
     plan.push_back({first, measured, kWindow + window});

@@ -30,18 +30,15 @@ std::vector<bool> find_read_only(const Census& census) {
   return read;
 }
 
-/// By counted loop. Empty if there are none, since a survey would then reach no further than the sample, or if the
-/// sample leaves out trips for which a few cannot speak.
+/// By counted loop. A plan that runs them all whole has blocks that are short enough to give them a scale.
 std::vector<bool> choose_loops_to_cut(const Census& census, const Plan& plan) {
-  constexpr std::uint64_t kFewestTrips = 8;
+  constexpr std::uint64_t kFewestTrips = 6;
   std::vector<bool> loops(plan.loops.size());
   for (unsigned loop = 0; loop < loops.size(); ++loop) {
-    const bool scatters = census.outline.loops[loop].scatters;
-    if (plan.leaves_out_trips_of(loop) && scatters) return {};
-    loops[loop] = plan.leaves_out_trips_of(loop) ||
-                  (!plan.leaves_out_trips() && !scatters && census.extremes.trips[loop].high >= kFewestTrips);
+    const bool is_long = census.extremes.trips[loop].high >= kFewestTrips && !census.outline.loops[loop].scatters;
+    loops[loop] = plan.leaves_out_trips() ? plan.leaves_out_trips_of(loop) : is_long;
   }
-  return std::ranges::count(loops, true) > 0 ? loops : std::vector<bool>();
+  return loops;
 }
 
 std::vector<double> count_new_lines(const Survey& survey, std::uint64_t blocks) {
@@ -94,9 +91,10 @@ class Bounder {
 
     FetchBounds bounds(extents_.size());
     for (std::size_t array = 0; array < bounds.size(); ++array) {
-      if (scales.density[array] == 0) continue;
+      if (scales.first_fetches[array] == 0) continue;
       FetchRange& range = bounds[array];
-      range.least = std::max(scales.density[array] * extents_[array], renews_l2 ? grid.least(large, array) : 0);
+      range.least =
+          std::max(scales.first_fetches[array], renews_l2 && scales.is_known[array] ? grid.least(large, array) : 0);
       if (waves_fit) range.most = std::max(range.least, grid.most(small, array));
     }
     return bounds;
@@ -105,8 +103,10 @@ class Bounder {
  private:
   struct Scales {
     SurveyScale low, high;
-    /// By allocation, the least share of its extent that is read. It is 0 if the survey cannot speak for the grid.
-    std::vector<double> density;
+    /// By allocation, the fewest distinct sectors of the launch. It is 0 if the survey cannot speak for the grid.
+    std::vector<double> first_fetches;
+    /// By allocation: whether the trips that are left out use their data as the others do, and not each other's.
+    std::vector<bool> is_known;
     double unseen_in_wave = 0;  ///< Sectors that may lie between the trips of a wave, where the scale is not known.
   };
 
@@ -116,7 +116,8 @@ class Bounder {
     const std::vector<double> lines = count_new_lines(survey, survey.blocks.size());
     const std::vector<double> measured = measure_lines(survey, run);
     Scales scales;
-    scales.low.for_line = scales.high.for_line = scales.density = std::vector<double>(lines.size());
+    scales.low.for_line = scales.high.for_line = scales.first_fetches = std::vector<double>(lines.size());
+    scales.is_known.resize(lines.size());
     scales.low.for_block = all_moved_ / real(blocks_);
     for (std::size_t index = 0; index < lines.size(); ++index) {
       if (!read_only_[index] || lines[index] == 0) continue;
@@ -124,15 +125,23 @@ class Bounder {
       const double dense = sectors_among(array.lines) / lines[index];
       const double low = std::clamp(measured[index], array.sectors / lines[index], dense);
       const bool is_known = measured[index] > 0 && measured[index] < kSlack * dense && even_loops_;
+      scales.is_known[index] = is_known;
       scales.low.for_line[index] = low;
       scales.high.for_line[index] = is_known ? std::min(kSlack * low, dense) : dense;
       scales.low.for_block -= whole_[index][&Traffic::dram_reads] / real(blocks_);
       if (!is_known) scales.unseen_in_wave += array.widest_wave;
       if (survey.blocks.size() == blocks_ || measured[index] > 0 || census_.blocks_are_even())
-        scales.density[index] = low / dense;
+        scales.first_fetches[index] = low * lines[index] * times_in_grid(array, extents_[index]);
     }
     scales.high.for_block = scales.low.for_block;
     return scales;
+  }
+
+  /// How many times the survey's data the grid has, if it goes on to new data as often, and leaves the same gaps.
+  [[nodiscard]] double times_in_grid(const ArrayRead& array, double extent) const {
+    if (!array.onward) return 1;
+    const double pitch = real(array.onward->line - array.lines.low) / kSectorBytes;
+    return std::min(real(blocks_) / real(array.onward->block), (extent - sectors_among(array.lines)) / pitch + 1);
   }
 
   /// By allocation, the sectors that the sample's first blocks fetched for each of their lines in the survey. It is 0
@@ -174,8 +183,11 @@ class Bounder {
 FetchBounds find_fetch_bounds(const Gpu& gpu, const Workload& workload, const Census& census, const SampleRun& run,
                               const Estimate& estimate, double work, ThreadTeam& team) {
   const std::vector<bool> loops = choose_loops_to_cut(census, estimate.plan);
+  for (unsigned loop = 0; loop < loops.size(); ++loop) {
+    if (loops[loop] && census.outline.loops[loop].scatters) return {};
+  }
   const Bounder bounder(gpu, census, estimate);
-  if (loops.empty() || !bounder.is_in_doubt(estimate.spread)) return {};
+  if (census.outline.blocks != BlockWork::kComputed || !bounder.is_in_doubt(estimate.spread)) return {};
   // With a few trips for a window of 16 or more, it then reaches as many blocks as the sample had.
   constexpr double kShareOfSample = 1.0 / 8;
   const Traffic simulated = run.result.total();

@@ -15,8 +15,9 @@ namespace {
 /// Waves that are made to start together cannot stand for more scatter than this.
 constexpr double kMostScatterInStep = 0.25;
 
-bool is_deeper(double shortening, const Estimate& estimate) {
-  return estimate.plan.leads || 2 * shortening <= estimate.plan.shortening();
+bool is_deeper(const Census& census, const DeepSample& deep, const Plan& plan) {
+  const double longer = plan.shortening() / deep.shortening, more = real(deep.blocks) / real(plan.blocks_kept());
+  return plan.leads || longer >= 2 || (plan.is_brief(census.wave) && longer >= 1 && longer * more >= 2);
 }
 
 bool shortens_other_loops(const Plan& plan, const Plan& first) {
@@ -33,7 +34,8 @@ unsigned count_sms(const Gpu& gpu, double share) {
 }
 
 bool is_cached_in_loop(const SiteTraffic& entry, const Plan& plan) {
-  return (plan.loop_of[entry.site] || plan.rounds.holds(entry.site)) && entry.traffic.l1_lookups > 0;
+  return (plan.loop_of[entry.site] || plan.rounds.holds(entry.site) || !plan.leaves_out_trips()) &&
+         entry.traffic.l1_lookups > 0;
 }
 
 /// In a grid of one wave, each SM keeps its blocks, and their addresses can suit its L1 better or worse than most. That
@@ -63,7 +65,8 @@ std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptio
   Plan plan = make_deep_plan(census, budget.most * for_each);
   if (estimate.plan.rounds.leaves_some_out() || shortens_other_loops(plan, estimate.plan))
     plan = make_deep_plan_of_rounds(census, budget.most * for_each, estimate.plan.rounds.kind);
-  if (!is_deeper(plan.shortening(), estimate)) return std::nullopt;
+  if (!is_deeper(census, {.shortening = plan.shortening(), .blocks = plan.blocks_kept()}, estimate.plan))
+    return std::nullopt;
 
   const auto run_few = [&](ScaleModel scaled, const Plan& followed) {
     scaled.gpu.l2 = gpu.l2;  // Its size sets the length of the epochs.
@@ -74,7 +77,7 @@ std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptio
   const ScaleModel model = make_scale_model(gpu, options, workload, census, team, plan);
   plan.rounds = std::move(rounds);
   const SampleRun run = run_few(model, plan);
-  DeepSample deep{.shortening = plan.shortening()};
+  DeepSample deep{.shortening = plan.shortening(), .blocks = plan.blocks_kept()};
   if (sms > 1) deep.scatter = run.starts.scatter(plan, census.wave / gpu.sm.count * sms, for_each);
   Extrapolation whole = extrapolate(gpu, census, plan, run);
   if (census.is_one_wave() && !estimate.plan.leads)
@@ -99,19 +102,24 @@ bool keeps_step(const DeepSample& deep, const Estimate& estimate) {
 bool doubts_l1(const Census& census, const Estimate& estimate) {
   // After the first wave, chance decides which blocks meet on the few SMs, and is worth a few per cent of their misses.
   const double harmless_shortening = census.is_one_wave() ? 1 : 3.5;
+  // An L1 that serves this much may keep data for longer than a brief warm-up lasts.
+  constexpr double kHighHitRate = 80;
+  const Plan& plan = estimate.plan;
+  const bool unsettled =
+      plan.is_brief(census.wave) && Figures(RealTraffic(estimate.result.total())).l1_hit_rate > kHighHitRate;
   const auto in_question = [&](const SiteTraffic& entry) {
     const bool reuses = entry.traffic.l1_hits > 0 || estimate.model.trial.uses_of_line > 1;
     return reuses && is_cached_in_loop(entry, estimate.plan);
   };
   // Leads part the warps that sharing lines in L1 would have kept together, which blocks that work on tiles do not.
   const bool in_doubt =
-      estimate.plan.leads ? !works_on_tiles(census.result) : estimate.plan.shortening() > harmless_shortening;
+      plan.leads ? !works_on_tiles(census.result) : plan.shortening() > harmless_shortening || unsettled;
   return in_doubt && std::ranges::any_of(estimate.result.sites, in_question);
 }
 
 void mend_l1(const Census& census, const DeepSample& deep, Estimate& estimate) {
   constexpr double kPercentByChance = 5;
-  if (!is_deeper(deep.shortening, estimate)) return;
+  if (!is_deeper(census, deep, estimate.plan)) return;
   KernelResult result = estimate.result;
   std::vector<RealTraffic> mended = sites_of(result);
   for (std::size_t index = 0; index < mended.size(); ++index) {

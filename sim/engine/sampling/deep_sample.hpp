@@ -13,6 +13,7 @@ namespace warpsim::sampling {
 
 struct DeepSample {
   double shortening = 1;
+  std::uint64_t blocks = 0;       ///< Those of its plan, of which the few SMs ran their share.
   std::optional<double> scatter;  ///< See Starts. Empty for one SM, which cannot show whether SMs drift apart.
   /// In the order of the census, for the whole launch: what the SMs counted of the sites that they ran.
   std::vector<std::optional<RealTraffic>> sites;

@@ -24,13 +24,14 @@ ErrorRange allowance_for(const Plan& plan, const ScaleModel& model, std::uint64_
   constexpr double kPercentOfL1Misses = 7, kRateOfSharing = 15, kShareOfRefetches = 0.25, kPercentMerged = 7;
   const double l1_hits = total[&Traffic::l1_hits], reads = std::max(total[&Traffic::crossbar_reads], 1.0);
   const double reuse = std::clamp(2 * (1 - total[&Traffic::dram_reads] / reads), 0.0, 1.0);
-  const double weight = plan.shortens_loops() || plan.blocks.front().count < 3 * wave ? 1 : 0.25;
+  const bool changes_step = plan.shortens_loops() || plan.blocks.front().count < 3 * wave;
+  const double weight = changes_step ? 1 : 0.25;
   const Figures figures(total);
   const double l1_rate = figures.l1_hit_rate;
   // How far apart an SM's blocks may be and still share a line does not shrink quite as their loops do.
-  const double l1_misses = plan.shortens_loops() ? kPercentOfL1Misses * std::min(1.0, l1_rate / kRateOfSharing) : 0;
+  const double l1_misses = changes_step ? kPercentOfL1Misses * std::min(1.0, l1_rate / kRateOfSharing) : 0;
   // Nor do SMs read the same sectors at the same time just as often, which is when their reads merge.
-  const double merged = plan.shortens_loops() ? kPercentMerged * reuse : 0;
+  const double merged = changes_step ? kPercentMerged * reuse : 0;
   // Where loops differ in length, their data can outgrow L2 anywhere between two windows.
   const double l2_weight = plan.shortens_uneven_loops() ? 3 * weight : weight;
   // Shared data that does not stay in L2 is fetched again as often as the blocks fall out of each other's reach.

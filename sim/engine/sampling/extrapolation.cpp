@@ -43,7 +43,7 @@ RealTraffic cold_sector(const Site& site, Route route) {
 class Extrapolator {
  public:
   Extrapolator(const Census& census, const Plan& plan, const SampleRun& run, WindowSet windows)
-      : census_(census), counted_(census.result), run_(run) {
+      : census_(census), counted_(census.result), run_(run), has_start_(plan.blocks.front().role == kStart) {
     for (const SiteTraffic& entry : counted_.sites) {
       const ObservedRow* row = run.find(entry);
       evidence_.push_back(row != nullptr ? weigh(*row, plan, entry.site, windows) : Evidence{});
@@ -54,7 +54,9 @@ class Extrapolator {
     std::vector<RealTraffic> seen;
     for (std::size_t index = 0; index < evidence_.size(); ++index) {
       result_.sites.push_back(scale_up(index));
-      seen.push_back(evidence_[index].any);
+      // What the windows lack are first fetches, as those of the start are.
+      const Evidence& evidence = evidence_[index];
+      seen.push_back(has_start_ ? evidence.once : evidence.any);
     }
     keep_within(bounds, census_, seen, result_.sites);
     leave_dirty(gpu);
@@ -128,6 +130,7 @@ class Extrapolator {
   const Census& census_;
   const KernelResult& counted_;
   const SampleRun& run_;
+  bool has_start_;
   std::vector<Evidence> evidence_;
   Extrapolation result_;
 };

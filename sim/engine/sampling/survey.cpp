@@ -142,6 +142,24 @@ class SurveyBook {
   Survey survey_;
 };
 
+/// By halving the blocks from `first` on. If addresses do not rise through the grid, it may find a later one, or none.
+std::optional<Onward> find_onward(BlockReader& reader, Address highest, Address end, std::uint64_t first,
+                                  std::uint64_t blocks) {
+  std::optional<Onward> onward;
+  BlockLines found;
+  for (std::uint64_t last = blocks; first < last;) {
+    const std::uint64_t block = first + (last - first) / 2;
+    reader.read(block, found);
+    const auto above = std::ranges::lower_bound(found.lines, highest + kLineBytes);
+    if (above != found.lines.end() && line_of(*above) < end) {
+      onward = {last = block, line_of(*above)};
+    } else {
+      first = block + 1;
+    }
+  }
+  return onward;
+}
+
 }  // namespace
 
 Survey take_survey(const Workload& workload, const Census& census, const std::vector<bool>& loops,
@@ -165,7 +183,14 @@ Survey take_survey(const Workload& workload, const Census& census, const std::ve
     book.add_wave(wave);
     for (const BlockLines& block : wave) work -= block.work;
   }
-  return book.take();
+  Survey survey = book.take();
+  for (std::size_t index = 0; index < survey.arrays.size(); ++index) {
+    ArrayRead& array = survey.arrays[index];
+    const Address end = launch.allocations[index].base + launch.allocations[index].bytes;
+    if (!array.lines.empty())
+      array.onward = find_onward(readers.front(), array.lines.high, end, survey.blocks.size(), launch.grid.count());
+  }
+  return survey;
 }
 
 }  // namespace warpsim::sampling

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "sim/engine/sampling/census.hpp"
@@ -20,11 +21,18 @@ struct LinesRead {
   [[nodiscard]] bool are_new() const { return last_reader == kNoBlock; }
 };
 
+/// Where the grid goes on to addresses above those of a survey.
+struct Onward {
+  std::uint64_t block = 0;
+  Address line = 0;  ///< The lowest of them that it reads.
+};
+
 /// What all of the blocks read of one array.
 struct ArrayRead {
   Span<Address> lines;
   double sectors = 0;      ///< Distinct ones.
   double widest_wave = 0;  ///< The most sectors from a wave's lowest line to its highest.
+  std::optional<Onward> onward;
 };
 
 struct Survey {
