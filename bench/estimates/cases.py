@@ -67,7 +67,7 @@ def enlarged(name: str, grid: str, *arguments: int | str) -> Case:
 APPS, PHYSICS, PRODUCTION = CORPUS / "kernels/apps.cu", CORPUS / "kernels/physics.cu", HERE / "production.cu"
 LEARNING, MATRICES = CORPUS / "kernels/learning.cu", CORPUS / "kernels/matrices.cu"
 OTHERS, STRIDED, IDIOMS = CORPUS / "kernels/unseen.cu", HERE / "strided.cu", HERE / "idioms.cu"
-EVERYDAY = HERE / "everyday.cu"
+EVERYDAY, BATCHES = HERE / "everyday.cu", HERE / "batches.cu"
 
 TWO, THREE = ["zeros"] * 2, ["zeros"] * 3
 
@@ -408,6 +408,35 @@ EVERYDAY_CASES = [
     cuda(EVERYDAY, "option_tree", "4096", "128", 1, 2048),
 ]
 
+# Just over 20 times the threshold, where the windows are briefest.
+LARGE_BATCHES = [
+    cuda(EVERYDAY, "batched_product", "16,64,280", "32,8", 3, 512),
+    cuda(EVERYDAY, "batched_product", "32,128,36", "32,8", 3, 1024),
+    cuda(EVERYDAY, "batched_tiles", "32,32,100", "32,32", 3, 1024),
+    cuda(EVERYDAY, "flat_batches", "327680", "256", 3, 512),
+    cuda(EVERYDAY, "scores", "32,128,64", "32,8", 3, 1024, 64),
+    cuda(EVERYDAY, "conv_batch", "2,8,6400", "32,8", 3, 64, 128),
+    cuda(EVERYDAY, "beamform", "32,256,56", "256", 3, 8192, 256),
+    cuda(EVERYDAY, "local_attention", "4096,72", "256", 3, 32768, 1024),
+]
+
+HELD_OUT_BATCHES = [
+    *(cuda(BATCHES, "weigh_values", f"2,{size // 8},160", "32,8", 3, size) for size in (512, 1024)),
+    *(cuda(BATCHES, "gram", "8,32,96", "32,8", 2, 256, length) for length in (256, 1024)),
+    cuda(BATCHES, "chamfer", "8,600", "256", 3, 2048),
+    cuda(BATCHES, "chamfer", "32,160", "256", 3, 8192),
+    cuda(BATCHES, "mix_channels", "12,64,100", "256", 3, 64, 3072),
+    cuda(BATCHES, "mix_channels", "12,192,48", "256", 3, 192, 3072),
+    *(cuda(BATCHES, "grouped_filter", f"{size // 256},2048", "256", 3, size) for size in (4096, 16384)),
+    *(cuda(BATCHES, "banded_product", "16,4096", "32,8", 3, band, 512) for band in (96, 320)),
+    cuda(BATCHES, "min_plus", "6,24,200", "32,8", 2, 192),
+    cuda(BATCHES, "min_plus", "18,72,28", "32,8", 2, 576),
+    cuda(BATCHES, "lagged_sums", "4,256,96", "256", 2, 1 << 17),
+    cuda(BATCHES, "column_prefix", "8,32,300", "32,8", 2, 256),
+    cuda(BATCHES, "column_prefix", "20,80,80", "32,8", 2, 640),
+    cuda(BATCHES, "low_rank", "64,16,768", "32,8", 3, 2048, 128),
+]
+
 GROUPS = {
     "apps": Group(measured("apps"), part_of_h100(64), 5 / 64),
     "large-apps": Group(LARGE_APPS, ["--gpu=h100"], 5),
@@ -430,4 +459,6 @@ GROUPS = {
     "borders": Group(BORDERS, ["--gpu=h100"], 5),
     "idioms": Group(IDIOM_CASES, part_of_h100(16), 5 / 16),
     "everyday": Group(EVERYDAY_CASES, part_of_h100(8), 5 / 8),
+    "large-batches": Group(LARGE_BATCHES, ["--gpu=h100"], 5),
+    "held-out-batches": Group(HELD_OUT_BATCHES, part_of_h100(8), 5 / 8),
 }

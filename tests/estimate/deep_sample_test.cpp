@@ -147,6 +147,20 @@ TEST(DeepSample, OverrulesASampleOfEveryBlockOnlyByMoreThanChance) {
   EXPECT_EQ(misses_after(388, 100, {{0, 100}}), 388);  // one wave leaves nothing to chance
 }
 
+TEST(DeepSample, IsWantedWhereWindowsAreBriefAndL1ServesMostReads) {
+  const auto doubts = [](std::uint64_t window, std::uint64_t hits) {
+    sampling::Census census{.wave = 10};
+    census.result.launch.grid = {1000};
+    sampling::Estimate estimate{.plan = {.blocks = {{0, window}, {500, window}}, .loop_of = {std::nullopt}}};
+    estimate.result.launch.sites.resize(1);
+    estimate.result.sites = {{.traffic = {.sectors = 100, .l1_lookups = 100, .l1_hits = hits}}};
+    return doubts_l1(census, estimate);
+  };
+  EXPECT_TRUE(doubts(10, 95));
+  EXPECT_FALSE(doubts(10, 50));
+  EXPECT_FALSE(doubts(50, 95));
+}
+
 TEST(DeepSample, SeesL1FillOverMorePassesThanAWindowHas) {
   const auto workload = load_pattern(R"(
     const int N = 28 << 15;

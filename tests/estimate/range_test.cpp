@@ -49,5 +49,25 @@ TEST(Range, OnlyReadsThatSmsShareCanMergeMoreOrLessOften) {
   EXPECT_NEAR(allowance_with(750), (streaming + sharing) / 2, 1e-9);
 }
 
+TEST(Range, BriefWindowsAreAsDoubtfulAsShortenedLoops) {
+  const auto range_of = [](const sampling::Plan& plan) {
+    const sampling::RealTraffic shared({.crossbar_reads = 1000, .l2_reads = 1000, .dram_reads = 100});
+    return sampling::error_range_of({.wave = 10}, plan, {}, {.sites = {shared}}, {}).l2_traffic;
+  };
+  const double brief = range_of({.blocks = {{0, 10}, {500, 10}}});
+  EXPECT_EQ(brief, allowance_with(100));
+  EXPECT_GT(brief, range_of({.blocks = {{0, 30}, {500, 30}}}));
+}
+
+TEST(Range, DirtyDataThatIsLeftInAFullL2IsInDoubt) {
+  const auto range_of = [](double dirty, double full) {
+    const sampling::Extrapolation estimate{
+        .sites = {sampling::RealTraffic({.dram_writes = 1000})}, .dirty_left = dirty, .l2_full = full};
+    return sampling::error_range_of({.wave = 10}, {.blocks = {{0, 100}}}, {}, estimate, {}).dram_traffic;
+  };
+  EXPECT_GT(range_of(4000, 1), range_of(4000, 0.1));
+  EXPECT_EQ(range_of(4000, 0), range_of(0, 1));
+}
+
 }  // namespace
 }  // namespace warpsim::test

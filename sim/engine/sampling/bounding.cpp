@@ -87,7 +87,7 @@ class Bounder {
     const bool waves_fit = small.used_by_wave() + scales.unseen_in_wave < kept;
     // Until L2 has been renewed, later blocks might come back to the survey's data.
     const bool renews_l2 = large.used_by_all() > lost;
-    const Continuation grid(census_.result.launch.grid, census_.wave, surveyed);
+    const Continuation grid(census_.result.launch.grid, surveyed);
 
     FetchBounds bounds(extents_.size());
     for (std::size_t array = 0; array < bounds.size(); ++array) {
@@ -95,7 +95,13 @@ class Bounder {
       FetchRange& range = bounds[array];
       range.least =
           std::max(scales.first_fetches[array], renews_l2 && scales.is_known[array] ? grid.least(large, array) : 0);
-      if (waves_fit) range.most = std::max(range.least, grid.most(small, array));
+      if (!waves_fit) continue;
+      range.most = grid.most(small, array);
+      if (!small.fetches_again(array) && is_one_pass(survey.arrays[array], extents_[array], surveyed)) {
+        const double times = real(blocks_) / real(survey.arrays[array].onward.value().block);
+        range.most = std::min(range.most, times * small.fetched(array, surveyed));
+      }
+      range.most = std::max(range.most, range.least);
     }
     return bounds;
   }
@@ -142,6 +148,13 @@ class Bounder {
     if (!array.onward) return 1;
     const double pitch = real(array.onward->line - array.lines.low) / kSectorBytes;
     return std::min(real(blocks_) / real(array.onward->block), (extent - sectors_among(array.lines)) / pitch + 1);
+  }
+
+  /// Whether the grid soon goes on to new data, at a pace that takes it through the array just once.
+  [[nodiscard]] bool is_one_pass(const ArrayRead& array, double extent, std::uint64_t surveyed) const {
+    constexpr double kSoon = 1.5, kSlack = 1.05;
+    return array.onward && real(array.onward->block) < kSoon * real(surveyed) &&
+           real(blocks_) / real(array.onward->block) < kSlack * times_in_grid(array, extent);
   }
 
   /// By allocation, the sectors that the sample's first blocks fetched for each of their lines in the survey. It is 0

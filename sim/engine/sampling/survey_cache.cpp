@@ -32,14 +32,16 @@ class LastUses {
 
 SurveyCache::SurveyCache(const Survey& survey, const SurveyScale& scale, double sectors, std::uint64_t free_blocks,
                          std::uint64_t wave)
-    : arrays_(scale.for_line.size()), fetched_(arrays_ * (survey.blocks.size() + 1)) {
+    : arrays_(scale.for_line.size()), fetched_(arrays_ * (survey.blocks.size() + 1)), fetches_again_(arrays_) {
   LastUses uses(survey.blocks.size());
   for (std::size_t block = 0; block < survey.blocks.size(); ++block) {
     const std::span so_far = std::span(fetched_).subspan((block + 1) * arrays_, arrays_);
     std::ranges::copy(std::span(fetched_).subspan(block * arrays_, arrays_), so_far.begin());
     for (const LinesRead& read : survey.blocks[block]) {
       const double data = read.lines * scale.for_line[read.array];
-      if (read.are_new() || uses.since(read.last_reader + free_blocks) > sectors) so_far[read.array] += data;
+      const bool are_lost = !read.are_new() && uses.since(read.last_reader + free_blocks) > sectors;
+      if (read.are_new() || are_lost) so_far[read.array] += data;
+      if (are_lost) fetches_again_[read.array] = true;
       if (!read.are_new()) uses.add(read.last_reader, -data);
       uses.add(block, data);
     }

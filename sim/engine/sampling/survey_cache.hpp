@@ -24,6 +24,7 @@ class SurveyCache {
   [[nodiscard]] double fetched(std::size_t array, std::uint64_t blocks) const {
     return fetched_[blocks * arrays_ + array];
   }
+  [[nodiscard]] bool fetches_again(std::size_t array) const { return fetches_again_[array]; }
   /// The distinct sectors that all blocks use, and the most that a wave of them does.
   [[nodiscard]] double used_by_all() const { return used_by_all_; }
   [[nodiscard]] double used_by_wave() const { return used_by_wave_; }
@@ -31,6 +32,7 @@ class SurveyCache {
  private:
   std::size_t arrays_;
   std::vector<double> fetched_;
+  std::vector<bool> fetches_again_;
   double used_by_all_ = 0, used_by_wave_ = 0;
 };
 
