@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "sim/memory/line.hpp"
 #include "tests/engine/rig.hpp"
 
 namespace warpsim::test {

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sim/core/error.hpp"
+#include "sim/engine/packet.hpp"
 #include "sim/engine/sm_order.hpp"
 #include "tests/engine/rig.hpp"
 

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "sim/core/error.hpp"
+#include "sim/core/units.hpp"
 #include "sim/engine/sampling/random.hpp"
 #include "sim/engine/sampling/work.hpp"
 

@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "sim/core/thread_team.hpp"
+#include "sim/core/units.hpp"
 #include "sim/engine/sampling/counts.hpp"
 
 namespace warpsim::sampling {
