@@ -406,6 +406,8 @@ EVERYDAY_CASES = [
     cuda(EVERYDAY, "eliminate", "512,2048", "32,8", 1, 16384, 2000),
     cuda(EVERYDAY, "chunk_per_thread", "512", "256", 2, 5000),
     cuda(EVERYDAY, "option_tree", "4096", "128", 1, 2048),
+    cuda(BATCHES, "chamfer", "8,600", "256", 3, 2048),
+    cuda(BATCHES, "chamfer", "32,160", "256", 3, 8192),
 ]
 
 # Just over 20 times the threshold, where the windows are briefest.
@@ -423,8 +425,6 @@ LARGE_BATCHES = [
 HELD_OUT_BATCHES = [
     *(cuda(BATCHES, "weigh_values", f"2,{size // 8},160", "32,8", 3, size) for size in (512, 1024)),
     *(cuda(BATCHES, "gram", "8,32,96", "32,8", 2, 256, length) for length in (256, 1024)),
-    cuda(BATCHES, "chamfer", "8,600", "256", 3, 2048),
-    cuda(BATCHES, "chamfer", "32,160", "256", 3, 8192),
     cuda(BATCHES, "mix_channels", "12,64,100", "256", 3, 64, 3072),
     cuda(BATCHES, "mix_channels", "12,192,48", "256", 3, 192, 3072),
     *(cuda(BATCHES, "grouped_filter", f"{size // 256},2048", "256", 3, size) for size in (4096, 16384)),

@@ -148,17 +148,19 @@ TEST(DeepSample, OverrulesASampleOfEveryBlockOnlyByMoreThanChance) {
 }
 
 TEST(DeepSample, IsWantedWhereWindowsAreBriefAndL1ServesMostReads) {
-  const auto doubts = [](std::uint64_t window, std::uint64_t hits) {
+  const auto doubts = [](const std::vector<sampling::BlockRange>& blocks, std::uint64_t hits) {
     sampling::Census census{.wave = 10};
     census.result.launch.grid = {1000};
-    sampling::Estimate estimate{.plan = {.blocks = {{0, window}, {500, window}}, .loop_of = {std::nullopt}}};
+    sampling::Estimate estimate{.plan = {.blocks = blocks, .loop_of = {std::nullopt}}};
     estimate.result.launch.sites.resize(1);
     estimate.result.sites = {{.traffic = {.sectors = 100, .l1_lookups = 100, .l1_hits = hits}}};
     return doubts_l1(census, estimate);
   };
-  EXPECT_TRUE(doubts(10, 95));
-  EXPECT_FALSE(doubts(10, 50));
-  EXPECT_FALSE(doubts(50, 95));
+  using sampling::kWarmUp, sampling::kWindow;
+  EXPECT_TRUE(doubts({{0, 10}, {500, 10, kWarmUp}, {510, 10, kWindow}}, 95));
+  EXPECT_FALSE(doubts({{0, 10}, {500, 10, kWarmUp}, {510, 10, kWindow}}, 50));
+  EXPECT_FALSE(doubts({{0, 50}, {500, 50, kWarmUp}, {550, 50, kWindow}}, 95));
+  EXPECT_FALSE(doubts({{0, 20}, {20, 20, kWindow}}, 95));  // an opening is the launch's own beginning
 }
 
 TEST(DeepSample, SeesL1FillOverMorePassesThanAWindowHas) {

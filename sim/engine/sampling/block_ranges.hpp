@@ -24,8 +24,8 @@ struct BlockRange {
   double waves_left_out = 0;  ///< Just before it, if it is the warm-up for a window.
 };
 
-/// The start, then a window in the middle of each equal part of the rest, then the end, which takes over the lines
-/// that are written again and again and shows how much is left dirty. Blocks before a window warm the caches. If
+/// The start, then a window near the middle of each equal part of the rest, then the end, which takes over the
+/// lines that are written again and again and shows how much is left dirty. Blocks before a window warm the caches. If
 /// `finish_lines`, blocks after it complete the lines that it began, as it did those of the blocks before.
 std::vector<BlockRange> block_windows(Dim3 grid, std::uint64_t wave, double affordable, bool finish_lines,
                                       unsigned most_windows);

@@ -24,7 +24,8 @@ struct DeepBudget {
   double most = 0;   ///< Work that the fewest may take.
 };
 
-/// Empty if its loops would not be twice as long as the `estimate`'s, unless that has leads.
+/// Empty unless it would be deeper than the `estimate`: with loops twice as long, with twice as much work as brief
+/// windows, or with no leads where that has them.
 std::optional<DeepSample> take_deep_sample(const Gpu& gpu, const SimulationOptions& options, const Workload& workload,
                                            const Census& census, const Estimate& estimate, DeepBudget budget,
                                            ThreadTeam& team);
@@ -34,9 +35,9 @@ bool has_lost_step(const Estimate& estimate);
 /// Whether they only did so because their loops were short.
 bool keeps_step(const DeepSample& deep, const Estimate& estimate);
 
-/// Whether L1 serves loops that were shortened so much that a few SMs would do better.
+/// Whether a few SMs would do better for L1: it serves loops that were much shortened, or most of brief windows.
 bool doubts_l1(const Census& census, const Estimate& estimate);
-/// Gives those loops the L1 figures of the few SMs, if they had them twice as long and differ by more than chance.
+/// Gives those loops the L1 figures of the few SMs, if those were deeper and differ by more than chance.
 void mend_l1(const Census& census, const DeepSample& deep, Estimate& estimate);
 
 /// `traffic` with the L1 figures of `seen`. Blocks that share a line in L1 would otherwise have shared it in L2, so the

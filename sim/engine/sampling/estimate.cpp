@@ -16,13 +16,12 @@
 namespace warpsim::sampling {
 namespace {
 
-/// Of the work above which a launch is estimated: what goes into its sample, into counting it, and into a probe.
-constexpr double kSampleShare = 0.3, kCensusShare = 0.025, kProbeShare = 0.03;
+/// Of the work above which a launch is estimated: what goes into its sample, its count, a probe and a survey.
+constexpr double kSampleShare = 0.3, kCensusShare = 0.025, kProbeShare = 0.03, kSurveyShare = 0.05;
 /// The sample of a launch beyond kLongestFallback, which is a speck of it either way.
 constexpr double kHugeSampleShare = 0.2;
 /// A deep sample. A shorter launch may give it a quarter of what its second sample could take.
 constexpr double kDeepSampleShare = 0.1;
-constexpr double kSurveyShare = 0.05;
 
 /// Work that counts or samples badly is simulated, unless that would take so many times the threshold.
 constexpr double kLongestFallback = 20;
@@ -102,7 +101,7 @@ class Estimator {
     return second;
   }
 
-  /// Taken once at most. Null if its loops would not be longer than the estimate's.
+  /// Taken once at most. Null if it would be no deeper than the estimate.
   const DeepSample* deep_sample(const Estimate& estimate) {
     const double usual = kDeepSampleShare * threshold_;
     const DeepBudget budget{usual, too_long(census_.work) ? usual : std::max(usual, second_work() / 4)};

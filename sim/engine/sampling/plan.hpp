@@ -40,9 +40,9 @@ struct Plan {
 
   /// Not for a trial, whose one range is a wave.
   [[nodiscard]] bool runs_every_block() const { return blocks.size() == 1; }
-  /// Whether it leaves out blocks, and its windows and warm-ups are too short for those to settle down.
+  /// Whether it jumps from window to window, with warm-ups that are too short for the blocks to settle down.
   [[nodiscard]] bool is_brief(std::uint64_t wave) const {
-    return !runs_every_block() && blocks.front().count < 3 * wave;
+    return !runs_every_block() && blocks[1].role == kWarmUp && blocks.front().count < 3 * wave;
   }
   [[nodiscard]] bool shortens_loops() const;
   [[nodiscard]] bool leaves_out_trips() const { return shortens_loops() || rounds.leaves_some_out(); }
