@@ -1,7 +1,7 @@
 // Launches whose blocks fetch their data in bursts, which brief windows would miss or multiply.
 #include <gtest/gtest.h>
 
-#include "sim/engine/sampling/block_ranges.hpp"
+#include "sim/engine/sampling/plan/block_ranges.hpp"
 #include "tests/estimate/small_gpu.hpp"
 
 namespace warpsim::test {

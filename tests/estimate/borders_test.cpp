@@ -1,8 +1,8 @@
 // Counts of kernels in which a few blocks or trips, spread all over the launch, do something else than the rest.
 #include <gtest/gtest.h>
 
-#include "sim/engine/sampling/census.hpp"
-#include "sim/engine/sampling/cycle.hpp"
+#include "sim/engine/sampling/census/census.hpp"
+#include "sim/engine/sampling/census/cycle.hpp"
 #include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "sim/arch/gpu_config.hpp"
-#include "sim/engine/sampling/trial.hpp"
+#include "sim/engine/sampling/sample/trial.hpp"
 #include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 

@@ -120,6 +120,14 @@ TEST(Choice, ThreadsChangeNothingInASampleOfEveryBlock) {
   expect_threads_to_change_nothing(pattern, estimating(0.05));
 }
 
+TEST(Choice, ThreadsChangeNothingInASurvey) {
+  const std::string pattern = R"(
+    launch grid(6, 24, 64), block(32, 8);
+    float b[64][192][192];
+    for (int k = 0; k < 192; ++k) b[blockIdx.z][k][blockIdx.x * 32 + threadIdx.x];)";
+  expect_threads_to_change_nothing(pattern, estimating(0.02));
+}
+
 TEST(Choice, ReportsGiveTheShareAndTheRange) {
   const std::vector<std::string> command{"run", "-", "--gpu=k20", "--estimate-above=0.02", "--no-advice"};
   const nlohmann::json kernel = run_warpsim_json(command, kLongCopy)["kernels"][0];

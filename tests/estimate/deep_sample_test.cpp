@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "sim/arch/gpu_config.hpp"
-#include "sim/engine/sampling/few_sms.hpp"
+#include "sim/engine/sampling/sample/few_sms.hpp"
 #include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 

@@ -1,5 +1,5 @@
 // Block slots keep their speeds through the waves that a sample leaves out, and drift as far in shortened loops.
-#include "sim/engine/sampling/drift.hpp"
+#include "sim/engine/sampling/sample/drift.hpp"
 
 #include <gtest/gtest.h>
 
@@ -7,8 +7,8 @@
 
 #include "sim/engine/pace.hpp"
 #include "sim/engine/sampling/assembly.hpp"
-#include "sim/engine/sampling/planning.hpp"
-#include "sim/engine/sampling/scale_model.hpp"
+#include "sim/engine/sampling/plan/planning.hpp"
+#include "sim/engine/sampling/sample/scale_model.hpp"
 #include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 

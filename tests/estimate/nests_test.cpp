@@ -1,7 +1,7 @@
 // Launches whose blocks stay for many rounds of an outer loop, as in grid-stride kernels.
 #include <gtest/gtest.h>
 
-#include "sim/engine/sampling/counts.hpp"
+#include "sim/engine/sampling/numbers/counts.hpp"
 #include "tests/estimate/small_gpu.hpp"
 
 namespace warpsim::test {

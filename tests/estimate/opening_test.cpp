@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "sim/engine/sampling/assembly.hpp"
-#include "sim/engine/sampling/census.hpp"
-#include "sim/engine/sampling/planning.hpp"
+#include "sim/engine/sampling/census/census.hpp"
+#include "sim/engine/sampling/plan/planning.hpp"
 
 namespace warpsim::test {
 namespace {

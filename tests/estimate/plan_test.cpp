@@ -1,9 +1,9 @@
 // What a second sample adds to the first, and which trips of a window stand for the rest of their loop.
-#include "sim/engine/sampling/planning.hpp"
+#include "sim/engine/sampling/plan/planning.hpp"
 
 #include <gtest/gtest.h>
 
-#include "sim/engine/sampling/census.hpp"
+#include "sim/engine/sampling/census/census.hpp"
 
 namespace warpsim::test {
 namespace {

@@ -1,12 +1,12 @@
 // Which rounds of a nest a warp runs, and what a few of them say of a launch.
-#include "sim/engine/sampling/rounds.hpp"
+#include "sim/engine/sampling/plan/rounds.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <map>
 
-#include "sim/engine/sampling/census.hpp"
+#include "sim/engine/sampling/census/census.hpp"
 #include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 

@@ -1,5 +1,5 @@
 // Slots make up what chance has added to the lives of their shortened blocks.
-#include "sim/engine/sampling/steadying.hpp"
+#include "sim/engine/sampling/sample/steadying.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,8 +1,8 @@
 // What a survey's blocks fetch, how that is carried on through the grid, and how an estimate is held to it.
 #include <gtest/gtest.h>
 
-#include "sim/engine/sampling/continuation.hpp"
-#include "sim/engine/sampling/fetch_bounds.hpp"
+#include "sim/engine/sampling/survey/continuation.hpp"
+#include "sim/engine/sampling/survey/fetch_bounds.hpp"
 #include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 

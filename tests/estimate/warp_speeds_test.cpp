@@ -1,5 +1,5 @@
 // The leads that follow from how the warps of a short run got on.
-#include "sim/engine/sampling/warp_speeds.hpp"
+#include "sim/engine/sampling/plan/warp_speeds.hpp"
 
 #include <gtest/gtest.h>
 

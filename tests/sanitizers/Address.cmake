@@ -14,7 +14,8 @@ if(WARPSIM_FUZZING)
   list(APPEND readers sim_arch sim_kernel sim_kernel_compile sim_pattern sim_pattern_lower sim_pattern_syntax sim_ptx
     sim_ptx_assembler sim_ptx_lower sim_ptx_syntax sim_trace sim_validate)
 endif()
-set(optimised ${readers} sim_memory sim_engine sim_engine_sampling sim_kernel_execute)
+set(optimised ${readers} sim_memory sim_engine sim_engine_sampling_census sim_engine_sampling_numbers
+  sim_engine_sampling_plan sim_engine_sampling_sample sim_engine_sampling_survey sim_kernel_execute)
 warpsim_folder_property(warpsim COMPILE_OPTIONS -fsanitize=fuzzer-no-link ${readers})
 warpsim_folder_property(warpsim COMPILE_OPTIONS -O1 ${optimised})
 warpsim_folder_property(warpsim SKIP_PRECOMPILE_HEADERS ON ${optimised})
@@ -28,6 +29,7 @@ include("${WARPSIM_PLAIN_BUILD}/tests/objects.cmake" OPTIONAL)
 # The others mostly run the engine again, and at a fifth of the speed would take minutes.
 list(REMOVE_ITEM folders limits package docs published)
 set(sampling_tests Caches.*:DeepSample.*:FewSms.*:Starts.*:Steadying.*:Drift.*:Rounds.*:WarpSpeeds.*:Nests.*)
+string(APPEND sampling_tests :Batches.*:Survey*:Continuation.*:FetchBounds.*)
 set(estimate_options --gtest_filter=${sampling_tests}-*StayAsClose*:*RoundsApart*:*HangsOnLeads*:*AStreamThat*)
 foreach(folder IN LISTS folders)
   if(${folder}_objects)

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "sim/engine/sampling/error_range.hpp"
-#include "sim/engine/sampling/figures.hpp"
+#include "sim/engine/sampling/numbers/figures.hpp"
 #include "sim/engine/sampling/refetches.hpp"
 
 namespace warpsim::sampling {

@@ -1,8 +1,8 @@
 // Makes one sample into a result for the whole launch, with the signs of how far to trust it.
 #pragma once
 
-#include "sim/engine/sampling/fetch_bounds.hpp"
-#include "sim/engine/sampling/sample_run.hpp"
+#include "sim/engine/sampling/sample/sample_run.hpp"
+#include "sim/engine/sampling/survey/fetch_bounds.hpp"
 #include "sim/engine/sampling/trend.hpp"
 
 namespace warpsim::sampling {

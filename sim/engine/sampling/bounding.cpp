@@ -5,10 +5,10 @@
 #include <span>
 #include <utility>
 
-#include "sim/engine/sampling/continuation.hpp"
-#include "sim/engine/sampling/figures.hpp"
+#include "sim/engine/sampling/numbers/figures.hpp"
+#include "sim/engine/sampling/numbers/work.hpp"
 #include "sim/engine/sampling/refetches.hpp"
-#include "sim/engine/sampling/work.hpp"
+#include "sim/engine/sampling/survey/continuation.hpp"
 
 namespace warpsim::sampling {
 namespace {

@@ -5,9 +5,9 @@
 #include <utility>
 
 #include "sim/engine/sampling/error_range.hpp"
-#include "sim/engine/sampling/few_sms.hpp"
-#include "sim/engine/sampling/figures.hpp"
-#include "sim/engine/sampling/planning.hpp"
+#include "sim/engine/sampling/numbers/figures.hpp"
+#include "sim/engine/sampling/plan/planning.hpp"
+#include "sim/engine/sampling/sample/few_sms.hpp"
 
 namespace warpsim::sampling {
 namespace {

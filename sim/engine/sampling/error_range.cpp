@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sim/engine/sampling/figures.hpp"
+#include "sim/engine/sampling/numbers/figures.hpp"
 
 namespace warpsim::sampling {
 namespace {

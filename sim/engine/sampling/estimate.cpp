@@ -9,9 +9,9 @@
 #include "sim/engine/sampling/bounding.hpp"
 #include "sim/engine/sampling/deep_sample.hpp"
 #include "sim/engine/sampling/error_range.hpp"
-#include "sim/engine/sampling/planning.hpp"
+#include "sim/engine/sampling/numbers/work.hpp"
+#include "sim/engine/sampling/plan/planning.hpp"
 #include "sim/engine/sampling/probe.hpp"
-#include "sim/engine/sampling/work.hpp"
 
 namespace warpsim::sampling {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/engine/sampling/fetch_bounds.hpp"
-#include "sim/engine/sampling/sample_run.hpp"
+#include "sim/engine/sampling/sample/sample_run.hpp"
+#include "sim/engine/sampling/survey/fetch_bounds.hpp"
 
 namespace warpsim::sampling {
 

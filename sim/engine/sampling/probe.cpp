@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "sim/engine/sampling/refetches.hpp"
-#include "sim/engine/sampling/sample_run.hpp"
+#include "sim/engine/sampling/sample/sample_run.hpp"
 
 namespace warpsim::sampling {
 namespace {

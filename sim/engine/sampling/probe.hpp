@@ -4,7 +4,7 @@
 // A misfit is how many times too much or too little of some array is fetched, or 1 if that is about right.
 #pragma once
 
-#include "sim/engine/sampling/scale_model.hpp"
+#include "sim/engine/sampling/sample/scale_model.hpp"
 
 namespace warpsim::sampling {
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "sim/engine/sampling/census.hpp"
+#include "sim/engine/sampling/census/census.hpp"
 
 namespace warpsim::sampling {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "sim/engine/sampling/figures.hpp"
+#include "sim/engine/sampling/numbers/figures.hpp"
 
 namespace warpsim::sampling {
 namespace {

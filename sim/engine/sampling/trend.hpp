@@ -4,8 +4,8 @@
 // loops, have done so, and it shows where the change leads.
 #pragma once
 
-#include "sim/engine/sampling/counts.hpp"
-#include "sim/engine/sampling/plan.hpp"
+#include "sim/engine/sampling/numbers/counts.hpp"
+#include "sim/engine/sampling/plan/plan.hpp"
 
 namespace warpsim::sampling {
 

@@ -1,0 +1,106 @@
+// Counts what one block asks for, with no caches and no clock.
+#pragma once
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "sim/core/workload.hpp"
+#include "sim/engine/load_store_unit.hpp"
+#include "sim/engine/result.hpp"
+#include "sim/engine/sampling/numbers/counts.hpp"
+
+namespace warpsim::sampling {
+
+/// How much of a counted loop runs. Its first and last trips always do. The rest is cut into `stretches`, and of
+/// each a piece runs, at a random place, and stands for all of it.
+struct LoopDetail {
+  unsigned stretches = 1;
+  /// Whether a piece is the loop's period, which is exact where addresses are affine, or a single trip.
+  bool whole_periods = true;
+};
+
+template <class Number>
+struct Span {
+  Number low = std::numeric_limits<Number>::max(), high = 0;
+
+  [[nodiscard]] bool empty() const { return low > high; }
+  [[nodiscard]] bool contains(Span other) const { return low <= other.low && other.high <= high; }
+  void include(Number value) { include({value, value}); }
+  void include(Span other) {
+    low = std::min(low, other.low);
+    high = std::max(high, other.high);
+  }
+};
+
+/// What the blocks counted so far have shown besides their counts.
+struct Extremes {
+  /// By site and allocation, of the first and the last lane. A site's pointer may lead to another array in each trip.
+  std::vector<std::map<std::optional<std::uint32_t>, Span<Address>>> addresses;
+  std::vector<Span<std::uint64_t>> trips;  ///< By counted loop.
+  std::vector<double> visits;              ///< By counted loop: the most that one warp pays it.
+
+  void include(const Extremes& other);
+  [[nodiscard]] Span<Address> addresses_of(const SiteTraffic& entry) const;
+};
+
+class BlockCounter final : private LoopGuide {
+ public:
+  /// Thrown by count() when a block takes more than `most_effort`.
+  struct TooLong {};
+
+  /// `context` is LaunchContext::counts_only. Counters with different numbers may run at once.
+  BlockCounter(const LaunchContext& context, const Outline& outline, const SectoredCache& l2, Ledger& ledger,
+               Replay& replay, unsigned number);
+
+  LoopDetail detail;
+  std::vector<unsigned> periods;  ///< By loop; at first those of the outline.
+  double most_effort = std::numeric_limits<double>::infinity();
+
+  /// Valid until the next call.
+  const Counts& count(std::uint64_t block);
+
+  /// The work that has gone into counting.
+  [[nodiscard]] double effort() const { return effort_; }
+  [[nodiscard]] const Extremes& extremes() const { return extremes_; }
+  /// It has no counts between blocks, only each row's sample.
+  Tally& tally() { return worker_.tally; }
+
+ private:
+  struct Stretch {
+    std::uint64_t pieces = 1;  ///< That the one which is running stands for.
+    std::uint64_t trips_after = 0;
+  };
+
+  [[nodiscard]] bool guides(unsigned /*loop*/) const override { return true; }
+  Leap next_leap(const LoopPosition& position, Burst& burst) override;
+  void note_skimmed_trip(unsigned operations) override;
+
+  /// Counts the part of the burst that is new.
+  void take(unsigned warp, const Burst& burst);
+  /// Throws TooLong in the middle of a block, but is then ready for the next.
+  void spend(double effort);
+  /// Moves the tally into `counts_`.
+  void settle();
+
+  const Outline& outline_;
+  Worker worker_;
+  LoadStoreUnit unit_;
+  std::vector<std::vector<Stretch>> stretches_;  ///< By warp and loop.
+  std::vector<double> visits_;                   ///< By warp and loop, in this block.
+  std::unique_ptr<BlockStream> stream_;
+
+  std::uint64_t block_ = 0;
+  std::uint64_t random_;
+  std::size_t requests_taken_ = 0;
+  std::uint32_t instructions_taken_ = 0;
+  double weight_ = 1;  ///< Of what is in the tally.
+  double effort_ = 0, effort_before_block_ = 0;
+  Counts counts_;
+  Extremes extremes_;
+};
+
+}  // namespace warpsim::sampling
