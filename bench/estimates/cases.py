@@ -67,7 +67,7 @@ def enlarged(name: str, grid: str, *arguments: int | str) -> Case:
 APPS, PHYSICS, PRODUCTION = CORPUS / "kernels/apps.cu", CORPUS / "kernels/physics.cu", HERE / "production.cu"
 LEARNING, MATRICES = CORPUS / "kernels/learning.cu", CORPUS / "kernels/matrices.cu"
 OTHERS, STRIDED, IDIOMS = CORPUS / "kernels/unseen.cu", HERE / "strided.cu", HERE / "idioms.cu"
-EVERYDAY, BATCHES = HERE / "everyday.cu", HERE / "batches.cu"
+EVERYDAY, BATCHES, MASKED = HERE / "everyday.cu", HERE / "batches.cu", HERE / "masked.cu"
 
 TWO, THREE = ["zeros"] * 2, ["zeros"] * 3
 
@@ -437,6 +437,21 @@ HELD_OUT_BATCHES = [
     cuda(BATCHES, "low_rank", "64,16,768", "32,8", 3, 2048, 128),
 ]
 
+MASKED_CASES = [
+    *(
+        cuda(MASKED, kernel, f"{size // 32},{size // 8}", "32,8", 3, size)
+        for kernel in ("lower_rows", "upper_columns")
+        for size in (1408, 2304)
+    ),
+    cuda(MASKED, "window_mask", "1,512,64", "32,8", 3, 4096, 256),
+    cuda(MASKED, "window_mask", "1,256,96", "32,8", 3, 2048, 384),
+    *(cuda(MASKED, "polynomials", str(size // 128), "256", 3, size) for size in (49152, 98304)),
+    cuda(MASKED, "clamped_filter", "8,1024", "256", 3, 2048, 400),
+    cuda(MASKED, "clamped_filter", "16,1024", "256", 3, 4096, 1000),
+    cuda(MASKED, "padded_sums", "4,2048", "256", 2, 2048, 1024),
+    cuda(MASKED, "padded_sums", "2,16384", "256", 2, 4096, 512),
+]
+
 GROUPS = {
     "apps": Group(measured("apps"), part_of_h100(64), 5 / 64),
     "large-apps": Group(LARGE_APPS, ["--gpu=h100"], 5),
@@ -459,6 +474,7 @@ GROUPS = {
     "borders": Group(BORDERS, ["--gpu=h100"], 5),
     "idioms": Group(IDIOM_CASES, part_of_h100(16), 5 / 16),
     "everyday": Group(EVERYDAY_CASES, part_of_h100(8), 5 / 8),
+    "masked": Group(MASKED_CASES, part_of_h100(8), 5 / 8),
     "large-batches": Group(LARGE_BATCHES, ["--gpu=h100"], 5),
     "held-out-batches": Group(HELD_OUT_BATCHES, part_of_h100(8), 5 / 8),
 }

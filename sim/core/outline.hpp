@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <vector>
 
@@ -40,6 +41,8 @@ struct LoopPosition {
   std::uint64_t done = 0;  ///< Trips since it entered, those skipped included.
   /// Trips before the one in which the first lane leaves, and before the one in which the last does.
   std::uint64_t left = 0, most_left = 0;
+  /// Trips in which no test of its counter, such as `if (k <= row)`, is known to turn out otherwise than in the next.
+  std::uint64_t alike = std::numeric_limits<std::uint64_t>::max();
 };
 
 /// Together at most LoopPosition::left.
@@ -53,6 +56,8 @@ class LoopGuide {
   virtual ~LoopGuide() = default;
 
   [[nodiscard]] virtual bool guides(unsigned loop) const = 0;
+  /// Whether LoopPosition::alike is worth working out.
+  [[nodiscard]] virtual bool heeds_masks() const { return false; }
   /// Called after a loop's first trip, and then, while the warp is in it, after each run, or one trip if that is 0.
   /// `burst` holds what the warp has issued so far.
   virtual Leap next_leap(const LoopPosition& position, Burst& burst) = 0;

@@ -56,9 +56,9 @@ TEST(Batches, AFlatGridThatComesBackToItsMatricesFetchesThemAgain) {
 TEST(Batches, ASlidingFilterFetchesItsImageOnce) {
   const KernelResult result = estimate_briefly(R"(
     launch grid(4, 4096), block(32, 8);
-    float image[32768 + 200][128];
-    for (int k = 0; k < 200; ++k) image[blockIdx.y * 8 + threadIdx.y + k][blockIdx.x * 32 + threadIdx.x];)");
-  expect_within(result.total().dram_reads, (32768 + 199) * 128 / 8.0, 5);
+    float image[32768 + 256][128];
+    for (int k = 0; k < 256; ++k) image[blockIdx.y * 8 + threadIdx.y + k][blockIdx.x * 32 + threadIdx.x];)");
+  expect_within(result.total().dram_reads, (32768 + 255) * 128 / 8.0, 1);
 }
 
 TEST(Batches, MatricesThatOutgrowL2AreStillFetchedAgain) {

@@ -1,18 +1,11 @@
 // Counts of kernels in which a few blocks or trips, spread all over the launch, do something else than the rest.
 #include <gtest/gtest.h>
 
-#include "sim/engine/sampling/census/census.hpp"
 #include "sim/engine/sampling/census/cycle.hpp"
-#include "sim/pattern/pattern.hpp"
 #include "tests/estimate/small_gpu.hpp"
 
 namespace warpsim::test {
 namespace {
-
-sampling::Census count_pattern(const std::string& text, double effort = 2e6, unsigned threads = 2) {
-  ThreadTeam team(threads);
-  return sampling::take_census(small_gpu(), {}, *load_pattern(text, "test.warp"), team, {.effort = effort}).value();
-}
 
 void expect_exactly(const sampling::Census& census, const std::string& array, std::uint64_t requests) {
   EXPECT_EQ(traffic_to(census.result, array).requests, requests);

@@ -15,6 +15,11 @@ KernelResult run_pattern(const std::string& text, const SimulationOptions& optio
   return Simulator(gpu, options).run(*load_pattern(text, "test.warp"));
 }
 
+sampling::Census count_pattern(const std::string& text, double effort, unsigned threads) {
+  ThreadTeam team(threads);
+  return sampling::take_census(small_gpu(), {}, *load_pattern(text, "test.warp"), team, {.effort = effort}).value();
+}
+
 void expect_within(std::uint64_t count, double expected, double percent) {
   EXPECT_NEAR(static_cast<double>(count), expected, expected * percent / 100);
 }

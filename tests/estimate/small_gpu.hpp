@@ -3,6 +3,7 @@
 
 #include <string>
 
+#include "sim/engine/sampling/census/census.hpp"
 #include "sim/engine/simulator.hpp"
 
 namespace warpsim::test {
@@ -17,6 +18,9 @@ inline SimulationOptions estimating(double above_seconds = 0.1) {
 
 KernelResult run_pattern(const std::string& text, const SimulationOptions& options = estimating(),
                          const Gpu& gpu = small_gpu());
+
+/// Only counts it, however short it is.
+sampling::Census count_pattern(const std::string& text, double effort = 2e6, unsigned threads = 2);
 
 /// In per cent.
 inline double l1_hit_rate(const Traffic& traffic) { return 100.0 * traffic.l1_hits / traffic.l1_lookups; }

@@ -155,6 +155,8 @@ class Estimator {
     const bool trusted = !streams && first.windows_agree() && !plan.shortens_uneven_loops() && !first.hangs_on_drift;
     // Windows of shortened loops can agree in being wrong about what blocks share.
     if (trusted && !first.hangs_on_step) return first;
+    // A window shows each warp as busy or idle throughout, where in truth it is first one and then the other.
+    if (!trusted && census_.has_idle_trips()) return leave_whole();
 
     const bool stays_estimated = trusted || census_.work > kLongestSecondSample * threshold_;
     // Blocks that work on tiles are as far apart as they will get before an opening ends.

@@ -59,6 +59,13 @@ class LoopStudy {
   /// The other phis that change.
   [[nodiscard]] const std::vector<Index>& recurrences() const { return recurrences_; }
 
+  [[nodiscard]] Masks masks() const {
+    std::vector<Index> phis;
+    phis.reserve(added_zeros_.size());
+    for (const auto& [phi, zeros] : added_zeros_) phis.push_back(phi);
+    return find_masks(program_, header_, phis);
+  }
+
   [[nodiscard]] CountedLoop describe() const {
     const std::vector<unsigned> zeros = zeros_of_changes();
     const std::vector<std::uint64_t> strides = constant_changes();
@@ -249,6 +256,7 @@ Leaps find_leaps(const Program& program) {
     }
     leaps.numbers[index] = static_cast<unsigned>(headers.size());
     leaps.carried.push_back(std::move(carried));
+    leaps.masks.push_back(study.masks());
     headers.push_back(header);
   }
   return leaps;

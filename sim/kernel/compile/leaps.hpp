@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/core/outline.hpp"
+#include "sim/kernel/compile/masks.hpp"
 #include "sim/kernel/compile/skims.hpp"
 
 namespace warpsim::ir {
@@ -29,6 +30,7 @@ struct Leaps {
   Outline outline;
   std::vector<std::optional<unsigned>> numbers;  ///< For each of Program::loops, its index in the outline.
   std::vector<Carried> carried;                  ///< By that index.
+  std::vector<Masks> masks;                      ///< By that index.
   SkimCode skim_code;
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "sim/kernel/execute/compute.hpp"
+#include "sim/kernel/execute/mask_edges.hpp"
 #include "sim/kernel/execute/stream.hpp"
 
 namespace warpsim::ir {
@@ -44,6 +45,9 @@ bool KernelStream::follow_guide(const Step& repeat, const Cursor& at, Burst& bur
 
   LoopPosition position{.warp = at.index, .loop = *number, .done = visit.done};
   count_trips_left(program_.loops[repeat.node], at, position);
+  if (guidance_->guide.heeds_masks())
+    position.alike =
+        trips_before_edge(guidance_->leaps.masks[*number], at.banks, at.warp.lanes.active(), position.left);
   const Leap leap = guidance_->guide.next_leap(position, burst);
   if (leap.skip > 0) skip_trips(repeat.node, at, leap.skip, burst);
   const bool leaves = leap.skip == position.most_left;

@@ -15,6 +15,8 @@ void Extremes::include(const Extremes& other) {
   for (std::size_t loop = 0; loop < trips.size(); ++loop) {
     trips[loop].include(other.trips[loop]);
     visits[loop] = std::max(visits[loop], other.visits[loop]);
+    idleness[loop].trips += other.idleness[loop].trips;
+    idleness[loop].masked += other.idleness[loop].masked;
   }
 }
 
@@ -39,12 +41,14 @@ BlockCounter::BlockCounter(const LaunchContext& context, const Outline& outline,
   extremes_.addresses.resize(context.paths.size());
   extremes_.trips.resize(outline.loops.size());
   extremes_.visits.resize(outline.loops.size());
+  extremes_.idleness.resize(outline.loops.size());
 }
 
 const Counts& BlockCounter::count(std::uint64_t block) {
   const auto warps = static_cast<unsigned>(stretches_.size());
   counts_.clear();
-  visits_.assign(warps * outline_.loops.size(), 0);
+  visits_.assign(warps * outline_.loops.size(), {});
+  agreed_alike_.clear();
   effort_before_block_ = effort_;
   effort_ += kWorkPerWarp * warps;
   stream_->start(block_ = block);
@@ -80,6 +84,9 @@ void BlockCounter::take(unsigned warp, const Burst& burst) {
     for (const int lane : {std::countr_zero(request.mask), static_cast<int>(std::bit_width(request.mask)) - 1})
       span.include(request.address(lane));
   }
+  if (std::ranges::any_of(requests, [](const Request& request) { return request.mask != 0; })) {
+    for (Stretch& stretch : stretches_[warp]) stretch.masked_trips = 0;
+  }
   spend(1 + static_cast<double>(requests.size()) + instructions / kInstructionsPerUnit);
 }
 
@@ -102,24 +109,37 @@ void BlockCounter::settle() {
   }
 }
 
+std::uint64_t BlockCounter::trips_alike(const LoopPosition& position, double visit) {
+  if (!outline_.loops[position.loop].has_barrier) return position.alike;
+  return agreed_alike_.try_emplace({position.loop, visit, position.done}, position.alike).first->second;
+}
+
 Leap BlockCounter::next_leap(const LoopPosition& position, Burst& burst) {
   constexpr std::uint64_t kEdgeTrips = 2, kFewestPieces = 4;
   take(position.warp, burst);
+  Visits& visits = visits_[position.warp * outline_.loops.size() + position.loop];
   if (position.done == 1) {
+    visits = {.count = visits.count + weight_, .mask_changes = position.alike < position.left};
     extremes_.trips[position.loop].include(position.most_left + 1);
-    const double visits = visits_[position.warp * outline_.loops.size() + position.loop] += weight_;
-    extremes_.visits[position.loop] = std::max(extremes_.visits[position.loop], visits);
+    extremes_.visits[position.loop] = std::max(extremes_.visits[position.loop], visits.count);
+    extremes_.idleness[position.loop].trips += position.most_left + 1;
   }
 
   Stretch& stretch = stretches_[position.warp][position.loop];
+  extremes_.idleness[position.loop].masked += stretch.masked_trips;
   const std::uint64_t skip = std::exchange(stretch, {}).trips_after, left = position.left - skip;
   const std::uint64_t piece = detail.whole_periods ? periods[position.loop] : 1;
   if (left < kFewestPieces * piece + kEdgeTrips) return {skip, left};
   if (position.done < kEdgeTrips) return {0, kEdgeTrips - position.done};
 
-  const std::uint64_t length = std::min(left - kEdgeTrips, divide_up(position.done + position.left, detail.stretches));
+  const std::uint64_t alike = std::max(trips_alike(position, visits.count), skip) - skip;
+  if (alike < kFewestPieces * piece) return {skip, alike};
+
+  const std::uint64_t length =
+      std::min({left - kEdgeTrips, alike, divide_up(position.done + position.left, detail.stretches)});
   if (length < 2 * piece) return {skip, left};
   stretch.pieces = length / piece;
+  if (visits.mask_changes) stretch.masked_trips = length;
   // Warps that meet at a barrier must run the same trips, or they would come to it unequally often.
   std::uint64_t of_block = mix(mix(mix(block_) + position.loop) + position.done);
   const bool together = outline_.loops[position.loop].has_barrier;

@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <tuple>
 #include <vector>
 
 #include "sim/core/workload.hpp"
@@ -15,8 +16,8 @@
 
 namespace warpsim::sampling {
 
-/// How much of a counted loop runs. Its first and last trips always do. The rest is cut into `stretches`, and of
-/// each a piece runs, at a random place, and stands for all of it.
+/// How much of a counted loop runs. Its first and last trips always do, and those in which a mask changes. The rest is
+/// cut into `stretches`, and of each a piece runs, at a random place, and stands for all of it.
 struct LoopDetail {
   unsigned stretches = 1;
   /// Whether a piece is the loop's period, which is exact where addresses are affine, or a single trip.
@@ -36,12 +37,18 @@ struct Span {
   }
 };
 
+/// Trips of a loop, and those of them that lie in stretches for which a mask leaves the warp nothing to ask for.
+struct Idleness {
+  std::uint64_t trips = 0, masked = 0;
+};
+
 /// What the blocks counted so far have shown besides their counts.
 struct Extremes {
   /// By site and allocation, of the first and the last lane. A site's pointer may lead to another array in each trip.
   std::vector<std::map<std::optional<std::uint32_t>, Span<Address>>> addresses;
   std::vector<Span<std::uint64_t>> trips;  ///< By counted loop.
   std::vector<double> visits;              ///< By counted loop: the most that one warp pays it.
+  std::vector<Idleness> idleness;          ///< By counted loop.
 
   void include(const Extremes& other);
   [[nodiscard]] Span<Address> addresses_of(const SiteTraffic& entry) const;
@@ -73,12 +80,20 @@ class BlockCounter final : private LoopGuide {
   struct Stretch {
     std::uint64_t pieces = 1;  ///< That the one which is running stands for.
     std::uint64_t trips_after = 0;
+    std::uint64_t masked_trips = 0;  ///< All of its trips if its loop has a mask, until it makes a request.
+  };
+  struct Visits {
+    double count = 0;
+    bool mask_changes = false;  ///< In the last one.
   };
 
   [[nodiscard]] bool guides(unsigned /*loop*/) const override { return true; }
+  [[nodiscard]] bool heeds_masks() const override { return true; }
   Leap next_leap(const LoopPosition& position, Burst& burst) override;
   void note_skimmed_trip(unsigned operations) override;
 
+  /// LoopPosition::alike. Warps that meet at a barrier must run the same trips, so the first one speaks for all.
+  std::uint64_t trips_alike(const LoopPosition& position, double visit);
   /// Counts the part of the burst that is new.
   void take(unsigned warp, const Burst& burst);
   /// Throws TooLong in the middle of a block, but is then ready for the next.
@@ -90,7 +105,9 @@ class BlockCounter final : private LoopGuide {
   Worker worker_;
   LoadStoreUnit unit_;
   std::vector<std::vector<Stretch>> stretches_;  ///< By warp and loop.
-  std::vector<double> visits_;                   ///< By warp and loop, in this block.
+  std::vector<Visits> visits_;                   ///< By warp and loop, in this block.
+  /// By loop, visit and trip, in this block.
+  std::map<std::tuple<unsigned, double, std::uint64_t>, std::uint64_t> agreed_alike_;
   std::unique_ptr<BlockStream> stream_;
 
   std::uint64_t block_ = 0;

@@ -77,7 +77,7 @@ class CensusTaker {
                   .busiest_block = seen_.front().first + warp_work() / static_cast<double>(blocks_),
                   .wave = std::uint64_t{context_.gpu.sm.count} * context_.occupancy.blocks_per_sm,
                   .extremes = counter().extremes()};
-    for (const BlockCounter& other : counters_) census.extremes.include(other.extremes());
+    for (std::size_t other = 1; other < counters_.size(); ++other) census.extremes.include(counters_[other].extremes());
     return census;
   }
 

@@ -32,6 +32,10 @@ struct Census {
   [[nodiscard]] bool blocks_are_even() const { return busy_share() >= 0.9; }
   [[nodiscard]] double waves() const { return std::max(1.0, real(result.launch.grid.count()) / real(wave)); }
   [[nodiscard]] bool is_one_wave() const { return result.launch.grid.count() <= wave; }
+  /// Whether a mask idles the warps for a tenth of some loop.
+  [[nodiscard]] bool has_idle_trips() const {
+    return std::ranges::any_of(extremes.idleness, [](const Idleness& loop) { return 10 * loop.masked > loop.trips; });
+  }
 };
 
 struct CensusLimits {
