@@ -72,8 +72,8 @@ TEST(Masks, AWindowOfTripsDoesNotStandForASlidingMask) {
     float rows[4096][256];
     int own = blockIdx.x;
     for (int i = 0; i < 4096; ++i)
-      if (i >= own - 400 && i < own + 400) rows[i][lane];)",
-                                          estimating(0.005));
+      if (i >= own - 800 && i < own + 800) rows[i][lane];)",
+                                          estimating(0.02));
   expect_within(result.total().dram_reads, 4096 * 4, 10);
 }
 
