@@ -66,15 +66,30 @@ TEST(Masks, OnlyAMaskThatLeavesNothingToAskForIdlesTheWarps) {
   EXPECT_FALSE(census_of_trips("if (i % 100 == 0) rows[i][lane];").has_idle_trips());
 }
 
-TEST(Masks, AWindowOfTripsDoesNotStandForASlidingMask) {
-  const KernelResult result = run_pattern(R"(
-    launch grid(4096), block(256);
-    float rows[4096][256];
+TEST(Masks, TripsThatAskForNothingAreWork) {
+  EXPECT_EQ(census_of_trips("rows[i][lane];").empty_work, 0);
+  EXPECT_EQ(census_of_trips("if (i < 96) rows[i][lane];").empty_work, 1024 * kWarpsInBlock * 4000);
+}
+
+/// Each of so many `blocks` goes through as many rows of four sectors, and reads those within `reach` of its own.
+KernelResult slide(int blocks, int reach) {
+  return run_pattern("const int N = " + std::to_string(blocks) + ", REACH = " + std::to_string(reach) + R"(;
+    launch grid(N), block(256);
+    float rows[N][256];
     int own = blockIdx.x;
-    for (int i = 0; i < 4096; ++i)
-      if (i >= own - 800 && i < own + 800) rows[i][lane];)",
-                                          estimating(0.02));
-  expect_within(result.total().dram_reads, 4096 * 4, 10);
+    for (int i = 0; i < N; ++i)
+      if (i >= own - REACH && i < own + REACH) rows[i][lane];)",
+                     estimating(0.02));
+}
+
+TEST(Masks, AWindowOfTripsDoesNotStandForASlidingMask) {
+  expect_within(slide(4096, 800).total().dram_reads, 4096 * 4, 10);
+}
+
+TEST(Masks, ANarrowMaskIsEstimatedThoughItAsksForLittle) {
+  const KernelResult result = slide(2048, 4);
+  EXPECT_TRUE(result.estimated);
+  expect_within(result.total().dram_reads, 2048 * 4, 10);
 }
 
 TEST(Masks, AMaskedProductWhoseWindowsDisagreeRunsExactly) {

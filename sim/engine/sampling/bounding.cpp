@@ -195,6 +195,8 @@ class Bounder {
 
 FetchBounds find_fetch_bounds(const Gpu& gpu, const Workload& workload, const Census& census, const SampleRun& run,
                               const Estimate& estimate, double work, ThreadTeam& team) {
+  // The trips that a survey makes cannot show which data a mask lets through in the others.
+  if (census.has_idle_trips()) return {};
   const std::vector<bool> loops = choose_loops_to_cut(census, estimate.plan);
   for (unsigned loop = 0; loop < loops.size(); ++loop) {
     if (loops[loop] && census.outline.loops[loop].scatters) return {};

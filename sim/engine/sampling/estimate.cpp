@@ -215,7 +215,7 @@ class Estimator {
   ThreadTeam& team_;
   std::optional<DeepSample> deep_;
   FetchBounds bounds_;
-  double threshold_ = threshold_of(options_);
+  double threshold_ = threshold_of(options_) / census_.slowness();  ///< In the work of requests alone.
   std::uint64_t blocks_ = workload_.launch().grid.count();
 };
 

@@ -49,6 +49,7 @@ const Counts& BlockCounter::count(std::uint64_t block) {
   counts_.clear();
   visits_.assign(warps * outline_.loops.size(), {});
   agreed_alike_.clear();
+  trips_ = requests_ = 0;
   effort_before_block_ = effort_;
   effort_ += kWorkPerWarp * warps;
   stream_->start(block_ = block);
@@ -75,6 +76,7 @@ void BlockCounter::take(unsigned warp, const Burst& burst) {
   const double instructions = burst.instructions - std::exchange(instructions_taken_, burst.instructions);
   counts_.instructions += weight * instructions;
   const auto requests = burst.requests().subspan(std::exchange(requests_taken_, burst.requests().size()));
+  requests_ += weight * real(requests.size());
   Issuer issuer{.block = block_, .warp = static_cast<std::uint8_t>(warp)};
   for (const Request& request : requests) {
     Channel& channel = worker_.tally.channel_of(request.site);
@@ -123,6 +125,7 @@ Leap BlockCounter::next_leap(const LoopPosition& position, Burst& burst) {
     extremes_.trips[position.loop].include(position.most_left + 1);
     extremes_.visits[position.loop] = std::max(extremes_.visits[position.loop], visits.count);
     extremes_.idleness[position.loop].trips += position.most_left + 1;
+    trips_ += weight_ * real(position.most_left + 1);
   }
 
   Stretch& stretch = stretches_[position.warp][position.loop];

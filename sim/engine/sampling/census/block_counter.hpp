@@ -70,6 +70,8 @@ class BlockCounter final : private LoopGuide {
   /// Valid until the next call.
   const Counts& count(std::uint64_t block);
 
+  /// Of the last block's counted loops, at least so many trips made no request.
+  [[nodiscard]] double empty_trips() const { return std::max(trips_ - requests_, 0.0); }
   /// The work that has gone into counting.
   [[nodiscard]] double effort() const { return effort_; }
   [[nodiscard]] const Extremes& extremes() const { return extremes_; }
@@ -114,7 +116,8 @@ class BlockCounter final : private LoopGuide {
   std::uint64_t random_;
   std::size_t requests_taken_ = 0;
   std::uint32_t instructions_taken_ = 0;
-  double weight_ = 1;  ///< Of what is in the tally.
+  double weight_ = 1;                ///< Of what is in the tally.
+  double trips_ = 0, requests_ = 0;  ///< Of this block.
   double effort_ = 0, effort_before_block_ = 0;
   Counts counts_;
   Extremes extremes_;

@@ -42,7 +42,8 @@ class CensusTaker {
     add_counter();
   }
 
-  /// The launch's work, from a block in each of some equal parts of the grid: never more than 1 in 64 of them.
+  /// The launch's work, empty trips included, from a block in each of some equal parts of the grid: never more than 1
+  /// in 64 of them.
   double rough_work(double most_effort_per_block) {
     constexpr std::uint64_t kMostParts = 64;
     const std::uint64_t parts = std::clamp<std::uint64_t>(blocks_ / 64, 1, kMostParts), part = blocks_ / parts;
@@ -52,9 +53,10 @@ class CensusTaker {
     for (std::uint64_t index = 0; index < parts; ++index) {
       const std::uint64_t block = index * part + draw_below(part, random);
       work += seen_.emplace_back(counter().count(block).work(), block).first;
+      empty_work_ += kWorkPerEmptyTrip * counter().empty_trips() / real(parts) * real(blocks_);
     }
     std::ranges::sort(seen_, std::greater{});
-    return work / static_cast<double>(parts) * static_cast<double>(blocks_) + warp_work();
+    return work / real(parts) * real(blocks_) + warp_work() + empty_work_;
   }
 
   /// A grid that is not regular may get so many times the `effort`.
@@ -74,6 +76,7 @@ class CensusTaker {
                   .result = result_of(sum->counts),
                   .error = kCoverage * std::hypot(sum->error, loop_error / std::sqrt(blocks_counted_)),
                   .work = sum->counts.work() + warp_work(),
+                  .empty_work = empty_work_,
                   .busiest_block = seen_.front().first + warp_work() / static_cast<double>(blocks_),
                   .wave = std::uint64_t{context_.gpu.sm.count} * context_.occupancy.blocks_per_sm,
                   .extremes = counter().extremes()};
@@ -196,6 +199,7 @@ class CensusTaker {
   std::unique_ptr<Replay> replay_;
   std::deque<BlockCounter> counters_;
   std::vector<std::pair<double, std::uint64_t>> seen_;  ///< The work of some blocks, and their indices; most first.
+  double empty_work_ = 0;
   double blocks_counted_ = 0;
 };
 
@@ -216,8 +220,9 @@ std::optional<Census> take_census(const Gpu& gpu, const SimulationOptions& optio
     if (work < 0.75 * limits.least_work) return std::nullopt;
     const bool may_be_bearable = 0.75 * work < limits.bearable_work;
     Census census = taker.take(team, limits.effort, may_be_bearable ? kOvertimeToSaveRun : kMostOvertime);
-    const bool too_rough = census.error > kWorstError && census.work < limits.bearable_work;
-    return census.work < limits.least_work || too_rough ? std::nullopt : std::optional(std::move(census));
+    const double all_work = census.work + census.empty_work;
+    const bool too_rough = census.error > kWorstError && all_work < limits.bearable_work;
+    return all_work < limits.least_work || too_rough ? std::nullopt : std::optional(std::move(census));
   } catch (const BlockCounter::TooLong&) {
     return std::nullopt;
   }

@@ -19,10 +19,13 @@ struct Census {
   KernelResult result;       ///< Complete but for what the caches and the clock would add.
   double error = 0;          ///< How far its counts may be off, as a share of them.
   double work = 0;           ///< Of simulating all of it.
+  double empty_work = 0;     ///< Roughly, what trips that make no request add to that.
   double busiest_block = 0;  ///< The most work in any of a few blocks from all over the grid.
   std::uint64_t wave = 0;    ///< Blocks that the GPU holds at once.
   Extremes extremes;
 
+  /// How many times longer its `work` takes than the same in a launch with no empty trips.
+  [[nodiscard]] double slowness() const { return 1 + empty_work / work; }
   /// The mean block's work, as a share of the busiest one's.
   [[nodiscard]] double busy_share() const {
     return work / static_cast<double>(result.launch.grid.count()) / busiest_block;

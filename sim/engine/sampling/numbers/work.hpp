@@ -9,6 +9,9 @@ constexpr double work_of(double requests, double lines) { return requests + line
 /// Starting and ending a warp.
 inline constexpr double kWorkPerWarp = 2;
 
+/// A trip of a loop that makes no request.
+inline constexpr double kWorkPerEmptyTrip = 1;
+
 /// On two cores: between launches that mostly miss in the caches, which are slower, and those that mostly hit.
 inline constexpr double kWorkPerSecond = 45e6;
 
