@@ -49,6 +49,14 @@ std::vector<double> count_new_lines(const Survey& survey, std::uint64_t blocks) 
   return lines;
 }
 
+/// Where most blocks do not, they may be using the array in just the trips that the survey leaves out.
+bool most_blocks_read(const Survey& survey, std::size_t array) {
+  const auto readers = std::ranges::count_if(survey.blocks, [&](const std::vector<LinesRead>& reads) {
+    return std::ranges::find(reads, array, &LinesRead::array) != reads.end();
+  });
+  return 2 * static_cast<std::size_t>(readers) > survey.blocks.size();
+}
+
 class Bounder {
  public:
   Bounder(const Gpu& gpu, const Census& census, const Estimate& estimate)
@@ -126,7 +134,7 @@ class Bounder {
     scales.is_known.resize(lines.size());
     scales.low.for_block = all_moved_ / real(blocks_);
     for (std::size_t index = 0; index < lines.size(); ++index) {
-      if (!read_only_[index] || lines[index] == 0) continue;
+      if (!read_only_[index] || !most_blocks_read(survey, index)) continue;
       const ArrayRead& array = survey.arrays[index];
       const double dense = sectors_among(array.lines) / lines[index];
       const double low = std::clamp(measured[index], array.sectors / lines[index], dense);
@@ -195,8 +203,6 @@ class Bounder {
 
 FetchBounds find_fetch_bounds(const Gpu& gpu, const Workload& workload, const Census& census, const SampleRun& run,
                               const Estimate& estimate, double work, ThreadTeam& team) {
-  // The trips that a survey makes cannot show which data a mask lets through in the others.
-  if (census.has_idle_trips()) return {};
   const std::vector<bool> loops = choose_loops_to_cut(census, estimate.plan);
   for (unsigned loop = 0; loop < loops.size(); ++loop) {
     if (loops[loop] && census.outline.loops[loop].scatters) return {};
