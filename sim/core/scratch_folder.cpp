@@ -42,8 +42,15 @@ ScratchFolder::~ScratchFolder() {
 
 void remove_scratch_folders() {
   scratch_mutex.lock();  // for good, so that no other thread makes a new one before the process ends
-  std::error_code ignored;
-  for (const std::string& path : scratch_paths) std::filesystem::remove_all(path, ignored);
+  // Other threads and child processes still run, and a file that one of them adds makes an attempt fail.
+  constexpr int kMostAttempts = 100;
+  for (const std::string& path : scratch_paths) {
+    for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+      std::error_code error;
+      std::filesystem::remove_all(path, error);
+      if (!error) break;
+    }
+  }
 }
 
 }  // namespace warpsim
