@@ -1,8 +1,7 @@
 // What a survey's blocks fetch, how that is carried on through the grid, and how an estimate is held to it.
 #include <gtest/gtest.h>
 
-#include <cmath>
-
+#include "sim/core/units.hpp"
 #include "sim/engine/sampling/survey/continuation.hpp"
 #include "sim/engine/sampling/survey/fetch_bounds.hpp"
 #include "sim/pattern/pattern.hpp"
@@ -116,7 +115,7 @@ TEST(Continuation, WholeLayersLeaveNoDoubt) {
 TEST(Continuation, BurstsInAFlatGridMayComeAtAnyInterval) {
   for (unsigned every = 3; every < 35; ++every) {
     const auto [least, most] = continued({6000}, every);
-    const double whole = 40 * std::ceil(6000.0 / every);
+    const double whole = sampling::real(40 * divide_up(6000, every));
     EXPECT_LE(least, whole) << every;
     EXPECT_GE(most, whole) << every;
     EXPECT_LT(most, 3 * whole) << every;
